@@ -1,0 +1,26 @@
+// What a long computation is lent by its caller.
+#pragma once
+
+#include <functional>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "core/compute/thread_pool.h"
+
+namespace ird {
+
+struct Context {
+  ThreadPool* pool = nullptr;  // None: the calling thread does everything.
+  // Polled from any thread, at most every few milliseconds of work. An error ends the computation
+  // and is returned from it, so once it fails it must go on failing.
+  std::function<absl::Status()> interrupt;
+
+  absl::Status Check() const { return interrupt ? interrupt() : absl::OkStatus(); }
+
+  void ParallelFor(int count, absl::FunctionRef<void(int)> work) const {
+    if (pool != nullptr && count > 1) return pool->ParallelFor(count, work);
+    for (int i = 0; i < count; ++i) work(i);
+  }
+};
+
+}  // namespace ird

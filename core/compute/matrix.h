@@ -1,0 +1,23 @@
+// The dense types of the core.
+#pragma once
+
+#include <Eigen/Core>
+
+namespace ird {
+
+using Vector = Eigen::VectorXd;
+using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+// The kernels work on this many problems at once, one in each SIMD lane. It is the same on every
+// processor, so that a seed means the same chains everywhere.
+inline constexpr int kLanes = 8;
+
+// A column per problem.
+using LaneMatrix = Eigen::Matrix<double, Eigen::Dynamic, kLanes, Eigen::RowMajor>;
+using LaneValues = Eigen::Array<double, 1, kLanes>;
+
+// a × b with the widest SIMD of the running processor, which Eigen can only choose when compiled.
+Matrix Multiply(const Matrix& a, const Matrix& b);
+void Multiply(const Matrix& a, const LaneMatrix& b, LaneMatrix& product);
+
+}  // namespace ird

@@ -1,0 +1,46 @@
+// Checks a world that comes from outside and builds its Mdp. Refusals name fields as the API's Mdp
+// message does. The specs only borrow their arrays.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/mdp/mdp.h"
+
+namespace ird {
+
+struct TabularSpec {
+  int horizon = 0;
+  int state_count = 0;
+  int action_count = 0;
+  absl::Span<const int32_t> states;
+  absl::Span<const int32_t> actions;
+  absl::Span<const int32_t> next_states;
+  absl::Span<const double> probabilities;
+  absl::Span<const double> initial_distribution;
+  std::vector<FeatureColumn> features;
+};
+
+struct TerrainSpec {
+  std::string symbol;
+  NamedValues features;
+  bool blocked = false;
+  bool goal = false;
+  bool keep_out = false;
+};
+
+struct GridSpec {
+  int horizon = 0;
+  std::vector<absl::string_view> rows;
+  std::vector<TerrainSpec> terrains;
+  std::vector<FeatureColumn> layers;
+  std::optional<Cell> start;
+  Grid::Options options;
+};
+
+absl::StatusOr<Mdp> BuildMdp(const TabularSpec& spec);
+absl::StatusOr<Mdp> BuildMdp(const GridSpec& spec);
+
+}  // namespace ird

@@ -1,0 +1,27 @@
+// Checks of numbers and names that come from outside. Each refusal names `field`.
+#pragma once
+
+#include "absl/status/status.h"
+#include "absl/types/span.h"
+#include "core/mdp/features.h"
+
+namespace ird {
+
+// Finite, and within kMaxMagnitude.
+absl::Status CheckNumber(double value, absl::string_view field);
+absl::Status CheckNumbers(absl::Span<const double> values, absl::string_view field);
+absl::Status CheckPositive(double value, absl::string_view field);
+absl::Status CheckFraction(double value, absl::string_view field);
+absl::Status CheckRange(int64_t value, int64_t least, int64_t most, absl::string_view field);
+
+// Not empty, within kMaxNameLength, and free of control characters.
+absl::Status CheckFeatureName(absl::string_view name, absl::string_view field);
+absl::Status CheckNamedValues(const NamedValues& values, absl::string_view field);
+
+// Distinct good names and good numbers, one per state or one per state and action.
+absl::Status CheckColumns(absl::Span<const FeatureColumn> columns, int states, int actions,
+                          absl::string_view field);
+absl::Status CheckTable(absl::Span<const double> values, int states, int actions,
+                        absl::string_view field);
+
+}  // namespace ird

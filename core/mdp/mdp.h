@@ -1,0 +1,96 @@
+// A world without rewards.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "core/mdp/features.h"
+#include "core/mdp/grid.h"
+
+namespace ird {
+
+struct Outcome {
+  int32_t state = 0;
+  double probability = 0;
+};
+
+// Compressed rows, one per state and action. No probability is 0 and no next state is repeated.
+struct SparseTransitions {
+  std::vector<uint32_t> row_starts;
+  std::vector<int32_t> next_states;
+  std::vector<double> probabilities;
+};
+
+// Immutable and always valid. Input from outside becomes one through core/mdp/build.h.
+class Mdp {
+ public:
+  Mdp(SparseTransitions transitions, std::vector<double> action_lengths,
+      std::vector<Outcome> initial, FeatureTable features, int horizon);
+  // A `horizon` of 0 takes the default where the grid has a start and a goal.
+  Mdp(Grid grid, std::optional<Cell> start, FeatureTable features, int horizon);
+
+  int state_count() const { return state_count_; }
+  int action_count() const { return static_cast<int>(lengths_.size()); }
+  int horizon() const { return horizon_; }
+  const FeatureTable& features() const { return features_; }
+  const std::vector<Outcome>& initial() const { return initial_; }  // Those above 0.
+  const std::vector<double>& lengths() const { return lengths_; }   // Of each action.
+
+  // Exactly one of these is not null.
+  const Grid* grid() const { return std::get_if<Grid>(&dynamics_); }
+  const SparseTransitions* sparse() const { return std::get_if<SparseTransitions>(&dynamics_); }
+
+  // A grid with no goal and no horizon. It has routes, but no episodes.
+  bool is_site() const { return horizon_ == 0 && !grid()->Has(Grid::kGoal); }
+  bool is_deterministic() const;
+  // Whether episodes can be computed here: there is a start and a horizon, within kMaxStateSteps.
+  absl::Status CheckEpisodic() const;
+
+  int64_t transition_count() const;
+  int64_t bytes() const;  // Held in memory.
+
+  // Calls visit(next_state, probability). On a grid, a next state may come more than once.
+  template <typename Visit>
+  void ForEachOutcome(int state, int action, const Visit& visit) const {
+    if (const Grid* cells = grid()) {
+      cells->ForEachMove(action,
+                         [&](int move, double chance) { visit(cells->Land(state, move), chance); });
+      return;
+    }
+    const SparseTransitions& rows = *sparse();
+    const size_t row = static_cast<size_t>(state) * lengths_.size() + action;
+    for (uint32_t i = rows.row_starts[row]; i < rows.row_starts[row + 1]; ++i) {
+      visit(rows.next_states[i], rows.probabilities[i]);
+    }
+  }
+
+ private:
+  std::variant<SparseTransitions, Grid> dynamics_;
+  std::vector<double> lengths_;
+  std::vector<Outcome> initial_;
+  FeatureTable features_;
+  int state_count_;
+  int horizon_;
+};
+
+// The states in the order in which an episode can first reach them.
+struct Reach {
+  std::vector<int32_t> states;
+  std::vector<int32_t> ends;  // The first ends[k] of them are within k moves of a start.
+
+  int Within(int moves) const { return ends[std::min<size_t>(moves, ends.size() - 1)]; }
+};
+
+Reach FindReach(const Mdp& mdp, int most_moves);
+
+// A reward as people give it: weights, or a value per state or per state and action.
+using LiteralReward = std::variant<NamedValues, std::vector<double>>;
+
+// Refusals name the field `weights.values` or `table.values`.
+absl::StatusOr<RewardTable> TabulateReward(const Mdp& mdp, const LiteralReward& reward);
+
+}  // namespace ird

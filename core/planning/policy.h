@@ -1,0 +1,46 @@
+// What to do in each state at each step of an episode.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "absl/types/span.h"
+
+namespace ird {
+
+// Immutable. Defined for every step of the horizon and every state, reachable or not.
+class Policy {
+ public:
+  virtual ~Policy() = default;
+
+  // Fills in a probability per action.
+  virtual void Probabilities(int step, int state, absl::Span<double> out) const = 0;
+};
+
+// One action per step and state, in a byte where the actions allow it.
+class DeterministicPolicy final : public Policy {
+ public:
+  DeterministicPolicy(int steps, int states, int actions);
+
+  int action(int step, int state) const {
+    const uint8_t* entry = bytes_.get() + step * step_bytes_ + static_cast<size_t>(state) * width_;
+    return width_ == 1 ? entry[0] : entry[0] | entry[1] << 8;
+  }
+  void Probabilities(int step, int state, absl::Span<double> out) const override;
+
+  void Set(int step, int state, int action) {
+    uint8_t* entry = row(step) + static_cast<size_t>(state) * width_;
+    entry[0] = static_cast<uint8_t>(action);
+    if (width_ == 2) entry[1] = static_cast<uint8_t>(action >> 8);
+  }
+  // For kernels: a step's entries, padded to a whole number of SIMD vectors.
+  uint8_t* row(int step) { return bytes_.get() + step * step_bytes_; }
+  const uint8_t* row(int step) const { return bytes_.get() + step * step_bytes_; }
+
+ private:
+  int width_;
+  size_t step_bytes_;
+  std::unique_ptr<uint8_t[]> bytes_;
+};
+
+}  // namespace ird

@@ -1,0 +1,23 @@
+// The best policy for a known reward.
+#pragma once
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "core/compute/context.h"
+#include "core/mdp/mdp.h"
+#include "core/planning/policy.h"
+
+namespace ird {
+
+struct Optimum {
+  std::shared_ptr<const DeterministicPolicy> policy;  // Ties go to the first action.
+  double value = 0;                                   // Its expected return.
+};
+
+// `mdp` must be episodic. `final_values`, by state, are earned where the episode ends; none is 0.
+absl::StatusOr<Optimum> ValueIteration(const Mdp& mdp, const RewardTable& reward,
+                                       const Context& context,
+                                       absl::Span<const double> final_values = {});
+
+}  // namespace ird
