@@ -1,0 +1,83 @@
+// Durable, immutable records, in SQLite or PostgreSQL. The store knows nothing of what they hold.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace ird {
+
+// One incarnation of a name: a record that is deleted and made again has another uid.
+struct Reference {
+  std::string name;
+  std::string uid;
+
+  bool operator==(const Reference&) const = default;
+};
+
+struct Record {
+  std::string collection;  // What `List` groups by, as in "posteriors".
+  std::string name;  // Unique across collections. UTF-8 without NUL, as are `collection` and `uid`.
+  std::string uid;
+  std::string fingerprint;              // Bytes that tell a repeated request from a different one.
+  std::string summary;                  // A few bytes, which every read returns.
+  std::string bulk;                     // Up to kMaxBulkBytes, which only a full read returns.
+  std::vector<Reference> dependencies;  // A full read returns them, distinct and in name order.
+
+  bool operator==(const Record&) const = default;
+};
+
+inline constexpr int64_t kMaxBulkBytes = 900'000'000;  // Both databases stop at about 1 GB a value.
+
+enum class Detail { kSummary, kFull };
+
+struct ListQuery {
+  std::string collection;
+  std::string prefix;  // Only names that start with this.
+  std::string after;   // Only names past this: the last of the page before.
+  int limit = 100;
+};
+
+struct Page {
+  std::vector<Record> records;  // As summaries, in the byte order of their names.
+  bool more = false;
+};
+
+// Every method is atomic and thread-safe, and sees every write that any process has been told
+// succeeded. Any may fail with UNAVAILABLE (the database is out of reach; safe to repeat),
+// RESOURCE_EXHAUSTED (its disk is full) or DATA_LOSS (it is damaged).
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // Returns the summary of the record that now has the name, once it is on disk: this one, or an
+  // earlier one with the same fingerprint. ALREADY_EXISTS if the earlier one has another;
+  // FAILED_PRECONDITION if a dependency has been deleted, even if it was made again.
+  virtual absl::StatusOr<Record> Create(const Record& record) = 0;
+
+  // These three fail with NOT_FOUND. `Uid` is one index probe, cheap enough for every request.
+  virtual absl::StatusOr<std::string> Uid(const std::string& name) = 0;
+  virtual absl::StatusOr<Record> Get(const std::string& name, Detail detail) = 0;
+  // FAILED_PRECONDITION, naming some of them, while other records depend on this one.
+  virtual absl::Status Delete(const std::string& name) = 0;
+
+  // A page ends early once its summaries pass 2 MiB.
+  virtual absl::StatusOr<Page> List(const ListQuery& query) = 0;
+};
+
+// `location` is a postgresql:// or postgres:// URI, ":memory:", or the path of an SQLite file. A
+// store is made where there is none. One from a newer release, or a database that is not ours, is
+// refused untouched with FAILED_PRECONDITION.
+absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location);
+
+// `location` as it may be logged: without its password.
+std::string DescribeStore(const std::string& location);
+
+// Copies one moment of the store at `from`, which may be in use, to `to`, which must be new or
+// empty. It copies everything or nothing, and returns the number of records.
+absl::StatusOr<int64_t> CopyStore(const std::string& from, const std::string& to);
+
+}  // namespace ird
