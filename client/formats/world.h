@@ -1,0 +1,32 @@
+// Reads a world from any file that we know: docs/formats.md describes them.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/formats/source_map.h"
+#include "ird/v1/mdp.pb.h"
+
+namespace ird::formats {
+
+struct WorldOptions {
+  std::optional<int> horizon;  // Replaces the file's.
+  bool allow_unknown = false;  // Leaves the unknown cells of a ROS map unblocked.
+};
+
+struct World {
+  v1::Mdp mdp;
+  std::vector<std::string> notes;  // What the user should hear about how the file was taken.
+  SourceMap sources;
+};
+
+// The format is told by the content: a grid or tabular world in YAML or JSON, a ROS map, a site
+// file, a Moving AI map or a Gymnasium table. Errors start with "FILE:LINE: " or "FILE: ".
+// Rules that the server enforces are left to it; `sources` places its refusals.
+absl::StatusOr<World> ReadWorld(const std::filesystem::path& file,
+                                const WorldOptions& options = {});
+
+}  // namespace ird::formats
