@@ -1,0 +1,54 @@
+// Keeps what is costly to make, within a number of bytes. Keys are built from uids and never from
+// names, so an entry can be useless but never stale.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "core/compute/context.h"
+#include "server/admission/memory.h"
+
+namespace ird::server {
+
+// Entries count against the memory budget. One that somebody still holds is never dropped, so all
+// its users share one copy. Handlers reach this through Call::Cached.
+class Cache {
+ public:
+  struct Entry {
+    std::shared_ptr<const void> value;
+    Reservation memory;
+  };
+
+  explicit Cache(int64_t limit) : limit_(limit) {}
+
+  // Callers that want the same missing key wait for the first to make it. A failure is not kept.
+  absl::StatusOr<std::shared_ptr<const Entry>> GetOrMake(
+      const std::string& key, const Context& context,
+      absl::FunctionRef<absl::StatusOr<Entry>()> make);
+
+  // Drops idle entries, the least recently used first, until `bytes` are freed or none is left.
+  void Free(int64_t bytes);
+
+  int64_t bytes() const;
+
+ private:
+  struct Slot {
+    std::string key;
+    std::shared_ptr<const Entry> entry;  // Null while it is being made.
+  };
+
+  const int64_t limit_;
+  mutable absl::Mutex mutex_;
+  absl::CondVar made_;
+  std::list<Slot> slots_ ABSL_GUARDED_BY(mutex_);  // The least recently used first.
+  absl::flat_hash_map<absl::string_view, std::list<Slot>::iterator> index_ ABSL_GUARDED_BY(mutex_);
+  int64_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+};
+
+}  // namespace ird::server

@@ -1,0 +1,23 @@
+// What a computation will cost, known before it starts. docs/limits.md gives the limits to users.
+#pragma once
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "core/mdp/mdp.h"
+
+namespace ird::server {
+
+inline constexpr int kMaxMessageBytes = 256 << 20;
+
+// In transitions times horizon. A plan makes a few sweeps, and inference thousands.
+inline constexpr int64_t kMaxPlanWork = 1'000'000'000'000;
+inline constexpr int64_t kMaxInferenceWork = 2'000'000'000;
+
+// Refuses a world that has no episodes, or whose sweep is more work than `most`.
+absl::Status CheckSweep(const Mdp& mdp, int64_t most = kMaxPlanWork);
+
+// Roughly the memory of a value iteration and the `policies` deterministic policies that are kept.
+int64_t PlanBytes(const Mdp& mdp, int policies = 1);
+
+}  // namespace ird::server

@@ -1,0 +1,44 @@
+// Lets a few callers through at a time, in the order in which they came.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "core/compute/context.h"
+
+namespace ird::server {
+
+class Gate {
+ public:
+  struct Leave {
+    void operator()(Gate* gate) const;
+  };
+  // A place inside, given up when this is destroyed.
+  using Turn = std::unique_ptr<Gate, Leave>;
+
+  // `name` says what is counted, in the plural.
+  Gate(std::string name, int places, int queue_length)
+      : name_(std::move(name)), places_(places), queue_length_(queue_length) {}
+
+  // RESOURCE_EXHAUSTED at once if the queue is full. The wait ends if `context` is interrupted.
+  absl::StatusOr<Turn> Enter(const Context& context);
+
+  const std::string& name() const { return name_; }
+  int inside() const;
+  int waiting() const;
+
+ private:
+  struct Waiter;
+
+  const std::string name_;
+  const int places_;
+  const int queue_length_;
+  mutable absl::Mutex mutex_;
+  int inside_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::list<Waiter*> queue_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace ird::server

@@ -1,0 +1,20 @@
+#include "server/backend.h"
+
+#include <algorithm>
+
+namespace ird::server {
+
+// There are more places than threads, so that a few long calls do not hold up all the short ones.
+Backend::Backend(Store& store, const Capacity& capacity)
+    : store(store),
+      capacity(capacity),
+      pool(capacity.threads),
+      memory(capacity.memory_bytes),
+      cache(capacity.cache_bytes),
+      lookups("lookups", 16, capacity.queue_length),
+      plans("plans", 2 * capacity.threads + 2, capacity.queue_length),
+      inferences("inferences", std::max(2, capacity.threads / 4), capacity.queue_length),
+      streams("streams", capacity.streams, 0),
+      replans("replans", 2 * capacity.threads + 2, capacity.streams) {}
+
+}  // namespace ird::server

@@ -1,0 +1,40 @@
+// What all the calls of one server share.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "core/compute/thread_pool.h"
+#include "server/admission/cache.h"
+#include "server/admission/gate.h"
+#include "server/admission/memory.h"
+#include "server/store/store.h"
+
+namespace ird::server {
+
+struct Capacity {
+  int threads = 1;
+  int64_t memory_bytes = int64_t{1} << 30;
+  int64_t cache_bytes = int64_t{1} << 28;  // A part of `memory_bytes`.
+  int queue_length = 64;                   // Of each kind of call.
+  int streams = 1000;
+};
+
+struct Backend {
+  Backend(Store& store, const Capacity& capacity);
+
+  Store& store;
+  const Capacity capacity;
+  ThreadPool pool;
+  MemoryBudget memory;
+  Cache cache;
+
+  // Each kind of call has its own gate, so that a flood of one cannot shut the others out.
+  Gate lookups;
+  Gate plans;
+  Gate inferences;
+  Gate streams;
+  Gate replans;  // Of open streams, which wait and are never refused.
+};
+
+}  // namespace ird::server

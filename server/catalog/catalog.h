@@ -1,0 +1,50 @@
+// Turns the resources that a request names into shared, immutable core objects. Every name is
+// looked up in the store, so what another replica deleted and made again is never served stale.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/inference/posterior.h"
+#include "core/mdp/mdp.h"
+#include "ird/v1/mdp.pb.h"
+#include "ird/v1/reward.pb.h"
+#include "server/call.h"
+
+namespace ird::server {
+
+struct World {
+  std::shared_ptr<const Mdp> mdp;
+  std::string uid;  // Empty for an inline world.
+};
+
+struct StoredPosterior {
+  std::shared_ptr<const Posterior> posterior;
+  std::string uid;
+};
+
+// A malformed name is refused as a fault of `field`; a name that is not stored is NOT_FOUND.
+absl::StatusOr<World> LoadWorld(const Call& call, absl::string_view name, absl::string_view field);
+absl::StatusOr<StoredPosterior> LoadPosterior(const Call& call, absl::string_view name,
+                                              absl::string_view field);
+
+// Refusals name fields within `field`.
+absl::StatusOr<World> BuildWorld(const Call& call, const v1::Mdp& mdp, absl::string_view field);
+
+// For any request with the fields `mdp` and `inline_mdp`.
+template <typename Request>
+absl::StatusOr<World> ResolveWorld(const Call& call, const Request& request) {
+  if (request.has_inline_mdp()) return BuildWorld(call, request.inline_mdp(), "inline_mdp");
+  return LoadWorld(call, request.mdp(), "mdp");
+}
+
+// A request's `reward`.
+struct Reward {
+  std::shared_ptr<const Posterior> posterior;  // Null where the reward is literal.
+  std::string posterior_uid;
+  LiteralReward literal;  // Not yet checked against any world: TabulateReward does that.
+};
+
+absl::StatusOr<Reward> ResolveReward(const Call& call, const v1::Reward& reward);
+
+}  // namespace ird::server

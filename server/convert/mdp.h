@@ -1,0 +1,20 @@
+// Worlds, between messages and the core.
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "core/mdp/mdp.h"
+#include "ird/v1/mdp.pb.h"
+
+namespace ird::server {
+
+// Refusals name fields of the message.
+absl::StatusOr<Mdp> ToMdp(const v1::Mdp& message);
+
+// Roughly the most memory that ToMdp takes, from the sizes in the message alone.
+int64_t BuildBytes(const v1::Mdp& message);
+
+void WriteSummary(const Mdp& mdp, v1::MdpSummary& summary);
+
+inline Cell ToCell(const v1::Cell& cell) { return {cell.x(), cell.y()}; }
+
+}  // namespace ird::server

@@ -1,0 +1,34 @@
+// Rewards and risk, between messages and the core.
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "core/compute/statistics.h"
+#include "core/mdp/features.h"
+#include "core/planning/risk.h"
+#include "ird/v1/reward.pb.h"
+
+namespace ird::server {
+
+using ValueMap = google::protobuf::Map<std::string, double>;
+
+inline NamedValues ToNamedValues(const ValueMap& values) { return {values.begin(), values.end()}; }
+
+inline void WriteValues(const NamedValues& values, ValueMap& message) {
+  message.insert(values.begin(), values.end());
+}
+
+// For a message with the fields `weights` and `table`, one of which is set.
+template <typename Message>
+LiteralReward ToLiteralReward(const Message& message) {
+  if (message.has_weights()) return ToNamedValues(message.weights().values());
+  return std::vector<double>(message.table().values().begin(), message.table().values().end());
+}
+
+// Fills in the defaults. Refusals name fields as `risk.alpha`.
+absl::StatusOr<Risk> ToRisk(const v1::Risk& message);
+
+void WriteSpread(const Spread& spread, v1::Spread& message);
+
+}  // namespace ird::server
