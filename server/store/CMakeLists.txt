@@ -1,8 +1,8 @@
 find_package(SQLite3 REQUIRED)
 find_package(PostgreSQL REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(ird_store STATIC)
 ird_sources(ird_store .)
-set_target_properties(ird_store PROPERTIES LINKER_LANGUAGE CXX)
-target_link_libraries(ird_store PUBLIC ird_base PRIVATE SQLite::SQLite3 PostgreSQL::PostgreSQL absl::cleanup
-                                                        absl::flat_hash_map absl::synchronization)
+target_link_libraries(ird_store PUBLIC ird_base PRIVATE SQLite::SQLite3 PostgreSQL::PostgreSQL ZLIB::ZLIB
+                                                        absl::cleanup absl::flat_hash_map absl::synchronization)

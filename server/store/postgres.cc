@@ -1,0 +1,214 @@
+#include "server/store/postgres.h"
+
+#include <libpq-fe.h>
+
+#include <array>
+#include <map>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "base/status.h"
+
+namespace ird::store {
+namespace {
+
+constexpr Oid kBytea = 17;
+constexpr Oid kText = 25;
+constexpr int kBinaryFormat = 1;
+// libpq's buffers never shrink, so a connection that has carried this much in one go is closed.
+constexpr size_t kLargeValue = 8 << 20;
+
+// The URI overrides all but the last. A standby could serve a deleted record; SQL_ASCII passes
+// text through unconverted, whatever the database's encoding.
+constexpr std::array<std::pair<const char*, const char*>, 8> kOptions{{
+    {"fallback_application_name", "ird-server"},
+    {"target_session_attrs", "read-write"},
+    {"connect_timeout", "5"},
+    {"keepalives_idle", "10"},
+    {"keepalives_interval", "2"},
+    {"tcp_user_timeout", "20000"},
+    {"dbname", nullptr},
+    {"client_encoding", "SQL_ASCII"},
+}};
+
+// An acknowledged write is on disk whatever the database's default, and a server that freezes in a
+// transaction does not keep the others from writing.
+constexpr char kSettings[] =
+    "SELECT set_config('synchronous_commit', 'on', false)"
+    " WHERE current_setting('synchronous_commit') = 'off';"
+    "SET lock_timeout = '60s'; SET idle_in_transaction_session_timeout = '30s'";
+
+struct Release {
+  void operator()(PGconn* connection) const { PQfinish(connection); }
+  void operator()(PGresult* result) const { PQclear(result); }
+  void operator()(PQconninfoOption* options) const { PQconninfoFree(options); }
+};
+using Result = std::unique_ptr<PGresult, Release>;
+
+std::string OneLine(const char* message) {
+  std::string line = absl::StrReplaceAll(message, {{"\n", " "}, {"\t", " "}});
+  absl::RemoveExtraAsciiWhitespace(&line);
+  return "PostgreSQL: " + line;
+}
+
+// See "PostgreSQL Error Codes" in its manual.
+absl::StatusCode CodeOf(absl::string_view sqlstate) {
+  using enum absl::StatusCode;
+  static constexpr std::pair<const char*, absl::StatusCode> kCodes[] = {
+      {"08", kUnavailable},       {"22", kInvalidArgument},    {"25006", kUnavailable},
+      {"40", kUnavailable},       {"3F", kFailedPrecondition}, {"42", kFailedPrecondition},
+      {"53", kResourceExhausted}, {"54", kResourceExhausted},  {"55", kUnavailable},
+      {"57", kUnavailable},       {"58", kUnavailable},        {"XX001", kDataLoss},
+      {"XX002", kDataLoss}};
+  for (const auto& [prefix, code] : kCodes) {
+    if (absl::StartsWith(sqlstate, prefix)) return code;
+  }
+  return kInternal;
+}
+
+class PostgresConnection final : public Connection {
+ public:
+  absl::Status Open(const std::string& uri) {
+    std::array<const char*, kOptions.size() + 1> keys{}, values{};
+    for (size_t i = 0; i < kOptions.size(); ++i) {
+      keys[i] = kOptions[i].first;
+      values[i] = kOptions[i].second ? kOptions[i].second : uri.c_str();
+    }
+    handle_.reset(PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
+    if (Lost()) return absl::UnavailableError(OneLine(PQerrorMessage(handle_.get())));
+    PQsetNoticeProcessor(handle_.get(), [](void*, const char*) {}, nullptr);
+    return Execute(kSettings);
+  }
+
+  absl::Status Execute(const std::string& script) override {
+    return Check(Result(PQexec(handle_.get(), script.c_str())));
+  }
+
+  absl::StatusOr<Rows> Query(const char* sql, Arguments arguments) override {
+    IRD_ASSIGN_OR_RETURN(const std::string statement, Prepare(sql, arguments));
+    std::vector<const char*> values;
+    std::vector<int> lengths;
+    for (const Argument& argument : arguments) {
+      values.push_back(argument.value.empty() ? "" : argument.value.data());
+      lengths.push_back(argument.value.size());
+      worn_ |= argument.value.size() > kLargeValue;
+    }
+    const std::vector<int> formats(arguments.size(), kBinaryFormat);
+    const Result result(PQexecPrepared(handle_.get(), statement.c_str(), values.size(),
+                                       values.data(), lengths.data(), formats.data(),
+                                       kBinaryFormat));
+    IRD_RETURN_IF_ERROR(Check(result));
+    worn_ |= PQresultMemorySize(result.get()) > kLargeValue;
+    Rows rows(PQntuples(result.get()));
+    for (int row = 0; row < std::ssize(rows); ++row) {
+      for (int column = 0; column < PQnfields(result.get()); ++column) {
+        rows[row].emplace_back(PQgetvalue(result.get(), row, column),
+                               PQgetlength(result.get(), row, column));
+      }
+    }
+    return rows;
+  }
+
+  absl::StatusOr<int> Format() override {
+    IRD_ASSIGN_OR_RETURN(const Rows tables,
+                         Query("SELECT relname::text FROM pg_class "
+                               "WHERE relname = 'ird_format' AND pg_table_is_visible(oid)",
+                               {}));
+    if (tables.empty()) return 0;
+    IRD_ASSIGN_OR_RETURN(const Rows rows, Query("SELECT version::text FROM ird_format", {}));
+    int format = 0;
+    return rows.size() == 1 && absl::SimpleAtoi(rows[0][0], &format) ? format : -1;
+  }
+
+  bool Lost() const override { return demoted_ || PQstatus(handle_.get()) != CONNECTION_OK; }
+  bool Reusable() const override {
+    return !worn_ && PQtransactionStatus(handle_.get()) == PQTRANS_IDLE;
+  }
+
+ private:
+  absl::StatusOr<std::string> Prepare(const char* sql, Arguments arguments) {
+    if (const auto found = statements_.find(sql); found != statements_.end()) return found->second;
+    std::vector<Oid> types;
+    for (const Argument& argument : arguments) types.push_back(argument.binary ? kBytea : kText);
+    const std::string name = absl::StrCat("ird", statements_.size());
+    IRD_RETURN_IF_ERROR(
+        Check(Result(PQprepare(handle_.get(), name.c_str(), sql, types.size(), types.data()))));
+    return statements_[sql] = name;
+  }
+
+  absl::Status Check(const Result& result) {
+    const ExecStatusType status = PQresultStatus(result.get());
+    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) return absl::OkStatus();
+    const char* sqlstate = PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
+    if (sqlstate == nullptr) return absl::UnavailableError(OneLine(PQerrorMessage(handle_.get())));
+    demoted_ |= absl::string_view(sqlstate) == "25006";  // Read-only, as after a failover.
+    const std::string message = OneLine(PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY));
+    return Lost() ? absl::UnavailableError(message) : absl::Status(CodeOf(sqlstate), message);
+  }
+
+  std::unique_ptr<PGconn, Release> handle_;
+  absl::flat_hash_map<const char*, std::string> statements_;
+  bool worn_ = false;
+  bool demoted_ = false;
+};
+
+class Postgres final : public Database {
+ public:
+  explicit Postgres(std::string uri) : uri_(std::move(uri)) {}
+
+  const Dialect& dialect() const override { return dialect_; }
+  // Ten servers then fit in PostgreSQL's default of 100 connections.
+  int readers() const override { return 8; }
+
+  absl::StatusOr<std::unique_ptr<Connection>> Connect() override {
+    auto connection = std::make_unique<PostgresConnection>();
+    IRD_RETURN_IF_ERROR(connection->Open(uri_));
+    return connection;
+  }
+
+ private:
+  const std::string uri_;
+  const Dialect dialect_{
+      .name_type = R"(TEXT COLLATE "C")",
+      .bytes_type = "BYTEA",
+      // Samples and probabilities hardly compress, and trying is slow.
+      .finish = absl::StrCat("ALTER TABLE ird_bulk ALTER bulk SET STORAGE EXTERNAL;"
+                             "CREATE TABLE ird_format AS SELECT ",
+                             kFormat, " AS version"),
+      .begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+      // The lock's number spells "IRDS".
+      .begin_write =
+          "BEGIN ISOLATION LEVEL READ COMMITTED;"
+          "SELECT pg_advisory_xact_lock(1230128211)"};
+};
+
+}  // namespace
+
+absl::StatusOr<std::string> DescribePostgres(const std::string& uri) {
+  const std::unique_ptr<PQconninfoOption, Release> options(PQconninfoParse(uri.c_str(), nullptr));
+  std::map<std::string, std::string> part;
+  for (const PQconninfoOption* option = options.get(); option && option->keyword; ++option) {
+    if (option->val != nullptr) part[option->keyword] = option->val;
+  }
+  // A password with a bare @ or / spills into these parts, which libpq's errors quote.
+  if (options == nullptr || absl::StrContains(part["host"] + part["dbname"], '@') ||
+      part["port"].find_first_not_of("0123456789,") != std::string::npos) {
+    return absl::InvalidArgumentError(
+        "the URI is not of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE?OPTION=VALUE; "
+        "in a password, write @ as %40, / as %2F and % as %25");
+  }
+  return absl::StrCat("postgresql://", part["user"], part["user"].empty() ? "" : "@", part["host"],
+                      part["port"].empty() ? "" : ":", part["port"], "/", part["dbname"]);
+}
+
+absl::StatusOr<std::unique_ptr<Database>> PostgresDatabase(const std::string& uri) {
+  IRD_RETURN_IF_ERROR(DescribePostgres(uri).status());
+  return std::make_unique<Postgres>(uri);
+}
+
+}  // namespace ird::store

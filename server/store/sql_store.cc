@@ -1,0 +1,137 @@
+#include "server/store/sql_store.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "base/status.h"
+#include "server/store/pool.h"
+#include "server/store/records.h"
+#include "server/store/schema.h"
+
+namespace ird::store {
+namespace {
+
+absl::Status CheckDependencies(Connection& connection, const Record& record) {
+  for (const Reference& need : record.dependencies) {
+    const absl::StatusOr<std::string> uid = SelectUid(connection, need.name);
+    if (!uid.ok() && !absl::IsNotFound(uid.status())) return uid.status();
+    if (!uid.ok() || *uid != need.uid) {
+      return absl::FailedPreconditionError(
+          absl::StrCat(need.name, " was deleted while ", record.name, " was being made from it"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Record> CreateRecord(Connection& connection, const Record& record) {
+  absl::StatusOr<Record> earlier = SelectSummary(connection, record.name);
+  if (earlier.ok() && earlier->fingerprint != record.fingerprint) {
+    return absl::AlreadyExistsError(
+        absl::StrCat(record.name, " already exists, and was made by a different request"));
+  }
+  if (!absl::IsNotFound(earlier.status())) return earlier;
+  IRD_RETURN_IF_ERROR(CheckDependencies(connection, record));
+  IRD_RETURN_IF_ERROR(InsertRecord(connection, record));
+  return SelectSummary(connection, record.name);
+}
+
+class SqlStore final : public Store {
+ public:
+  explicit SqlStore(std::unique_ptr<Database> database)
+      : database_(std::move(database)),
+        writer_(*database_, 1),
+        readers_(*database_, database_->readers()) {}
+
+  // Writes nothing to a store that exists, so that one on a full disk opens.
+  absl::Status Open() {
+    return writer_.With([&](Connection& connection) -> absl::Status {
+      IRD_ASSIGN_OR_RETURN(const int format, connection.Format());
+      const Dialect& dialect = database_->dialect();
+      const auto create = [&] { return EnsureTables(connection, dialect); };
+      IRD_RETURN_IF_ERROR(format == 0 ? Transact(connection, dialect.begin_write, create)
+                                      : CheckFormat(format));
+      return database_->Adopt(connection);
+    });
+  }
+
+  absl::StatusOr<Record> Create(const Record& record) override {
+    if (std::cmp_greater(record.bulk.size(), kMaxBulkBytes)) {
+      return absl::ResourceExhaustedError(absl::StrCat(record.name, " takes ", record.bulk.size(),
+                                                       " bytes; at most ", kMaxBulkBytes,
+                                                       " can be stored"));
+    }
+    absl::StatusOr<Record> stored;
+    IRD_RETURN_IF_ERROR(Write([&](Connection& connection) {
+      return (stored = CreateRecord(connection, record)).status();
+    }));
+    return stored;
+  }
+
+  absl::StatusOr<std::string> Uid(const std::string& name) override {
+    return Read<std::string>([&](Connection& connection) { return SelectUid(connection, name); });
+  }
+
+  absl::StatusOr<Record> Get(const std::string& name, Detail detail) override {
+    return Read<Record>([&](Connection& connection) -> absl::StatusOr<Record> {
+      if (detail == Detail::kSummary) return SelectSummary(connection, name);
+      absl::StatusOr<Record> record;
+      IRD_RETURN_IF_ERROR(Transact(connection, database_->dialect().begin_read, [&] {
+        return (record = SelectRecord(connection, name)).status();
+      }));
+      return record;
+    });
+  }
+
+  absl::Status Delete(const std::string& name) override {
+    // A link may break after the commit. The next attempt must then neither report NOT_FOUND nor
+    // delete a successor.
+    std::optional<std::string> doomed;
+    return Write([&](Connection& connection) -> absl::Status {
+      const absl::StatusOr<std::string> uid = SelectUid(connection, name);
+      const bool gone = doomed && (uid.ok() ? *uid != *doomed : absl::IsNotFound(uid.status()));
+      if (gone) return absl::OkStatus();
+      IRD_RETURN_IF_ERROR(uid.status());
+      doomed = *uid;
+      return DeleteRecord(connection, name);
+    });
+  }
+
+  absl::StatusOr<Page> List(const ListQuery& query) override {
+    return Read<Page>([&](Connection& connection) { return SelectPage(connection, query); });
+  }
+
+ private:
+  template <typename T>
+  absl::StatusOr<T> Read(absl::FunctionRef<absl::StatusOr<T>(Connection&)> select) {
+    Pool& pool = database_->readers() > 0 ? readers_ : writer_;
+    absl::StatusOr<T> result;
+    IRD_RETURN_IF_ERROR(
+        pool.With([&](Connection& connection) { return (result = select(connection)).status(); }));
+    return result;
+  }
+
+  // Writers take turns, so a check and the change that rests on it cannot be separated.
+  absl::Status Write(absl::FunctionRef<absl::Status(Connection&)> change) {
+    return writer_.With([&](Connection& connection) {
+      return Transact(connection, database_->dialect().begin_write, [&]() -> absl::Status {
+        IRD_RETURN_IF_ERROR(CheckFormat(connection));  // A newer replica may have migrated it.
+        return change(connection);
+      });
+    });
+  }
+
+  const std::unique_ptr<Database> database_;
+  Pool writer_;
+  Pool readers_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Store>> OpenSqlStore(std::unique_ptr<Database> database) {
+  auto store = std::make_unique<SqlStore>(std::move(database));
+  IRD_RETURN_IF_ERROR(store->Open());
+  return store;
+}
+
+}  // namespace ird::store

@@ -1,0 +1,13 @@
+// The store's rules, over any database.
+#pragma once
+
+#include <memory>
+
+#include "server/store/database.h"
+#include "server/store/store.h"
+
+namespace ird::store {
+
+absl::StatusOr<std::unique_ptr<Store>> OpenSqlStore(std::unique_ptr<Database> database);
+
+}  // namespace ird::store
