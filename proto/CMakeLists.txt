@@ -12,3 +12,6 @@ protobuf_generate(
   IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR} GENERATE_EXTENSIONS .grpc.pb.h .grpc.pb.cc
   PLUGIN "protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
 target_link_libraries(ird_proto PUBLIC ird_messages gRPC::grpc++)
+
+# Users link these into shared objects, such as ROS plugins.
+set_target_properties(ird_messages ird_proto PROPERTIES POSITION_INDEPENDENT_CODE ON)
