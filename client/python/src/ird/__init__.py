@@ -1,0 +1,22 @@
+"""Client of ird-server: Inverse Reward Design as a service. Requests and replies are the API's own messages."""
+
+from ird.arrays import policy_array, samples_array
+from ird.client import Client
+from ird.connection import IrdError
+from ird.control import ControlStream
+from ird.v1.control_pb2 import CellChange, ControlResponse, Move, Stop
+from ird.v1.mdp_pb2 import Cell, MapFrame, Mdp, Pose, Terrain
+from ird.v1.plan_pb2 import PlanResponse, Policy
+from ird.v1.posterior_pb2 import InferenceOptions, InferenceProgress, Posterior, Prior
+from ird.v1.question_pb2 import Question
+from ird.v1.reward_pb2 import ProxyReward, Risk, Weights
+from ird.v1.route_pb2 import PlanRouteResponse
+from ird.v1.target_pb2 import Learning, PlanToTargetResponse
+from ird.worlds import from_gymnasium, grid, read_world, tabular
+
+__all__ = [
+    "Cell", "CellChange", "Client", "ControlResponse", "ControlStream", "InferenceOptions", "InferenceProgress",
+    "IrdError", "Learning", "MapFrame", "Mdp", "Move", "PlanResponse", "PlanRouteResponse", "PlanToTargetResponse",
+    "Policy", "Pose", "Posterior", "Prior", "ProxyReward", "Question", "Risk", "Stop", "Terrain", "Weights",
+    "from_gymnasium", "grid", "policy_array", "read_world", "samples_array", "tabular",
+]

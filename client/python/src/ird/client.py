@@ -1,0 +1,186 @@
+"""A method for each RPC."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+
+import grpc
+import numpy as np
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import Message
+from numpy.typing import ArrayLike
+
+from ird.arguments import (Place, RewardLike, World, Written, as_weights, end_fields, mdp_name, posterior_name,
+                           proxy_name, task_fields, written_fields)
+from ird.arrays import add_doubles
+from ird.connection import Connection, IrdError
+from ird.control import ControlStream
+from ird.v1 import resources_pb2 as resources
+from ird.v1.control_pb2 import ControlRequest
+from ird.v1.mdp_pb2 import Mdp
+from ird.v1.plan_pb2 import PlanRequest, PlanResponse
+from ird.v1.posterior_pb2 import InferenceOptions, InferenceProgress, Posterior
+from ird.v1.question_pb2 import Question, SuggestQuestionRequest
+from ird.v1.reward_pb2 import ProxyReward, Risk, Weights
+from ird.v1.route_pb2 import PlanRouteRequest, PlanRouteResponse
+from ird.v1.target_pb2 import Learning, PlanToTargetRequest, PlanToTargetResponse
+
+
+def _view(full: bool) -> str:
+    return "VIEW_FULL" if full else "VIEW_BASIC"
+
+
+class Client(Connection):
+    """A connection to ird-server that threads may share. A failed call raises IrdError.
+
+    A stored resource is given as its message, its full name ("mdps/yard") or its id ("yard", and "yard/first" for a
+    proxy reward). A `world` may also be an Mdp that is not stored. A `reward` is a posterior, or else is taken
+    literally: a dict of weights, or an array with a value for each state or each state and action.
+    """
+
+    def create_mdp(self, mdp_id: str, mdp: Mdp) -> Mdp:
+        """Stores a world, and returns its name and summary."""
+        return self._call("CreateMdp", resources.CreateMdpRequest(mdp_id=mdp_id, mdp=mdp), Mdp)
+
+    def get_mdp(self, mdp: World, *, full: bool = True) -> Mdp:
+        return self._call("GetMdp", resources.GetMdpRequest(name=mdp_name(mdp), view=_view(full)), Mdp)
+
+    def list_mdps(self) -> list[Mdp]:
+        pages = self._pages("ListMdps", resources.ListMdpsRequest(), resources.ListMdpsResponse)
+        return [mdp for page in pages for mdp in page.mdps]
+
+    def delete_mdp(self, mdp: World) -> None:
+        self._delete("DeleteMdp", resources.DeleteMdpRequest(name=mdp_name(mdp)))
+
+    def create_proxy_reward(self, mdp: World, proxy_reward_id: str, reward: Written, *,
+                            rationality: float | None = None,
+                            rejected: Iterable[Mapping[str, float] | Weights] = (),
+                            beta: float | None = None) -> ProxyReward:
+        """Stores what the designer wrote for a stored world, or with `rejected` and its `beta`, picked from a list."""
+        proxy = ProxyReward(rationality=rationality, **written_fields(reward))
+        for other in rejected:
+            proxy.choice.rejected.append(as_weights(other))
+        if beta is not None:
+            proxy.choice.beta = beta
+        request = resources.CreateProxyRewardRequest(parent=mdp_name(mdp), proxy_reward_id=proxy_reward_id,
+                                                     proxy_reward=proxy)
+        return self._call("CreateProxyReward", request, ProxyReward)
+
+    def get_proxy_reward(self, proxy: str | ProxyReward, *, full: bool = True) -> ProxyReward:
+        request = resources.GetProxyRewardRequest(name=proxy_name(proxy), view=_view(full))
+        return self._call("GetProxyReward", request, ProxyReward)
+
+    def list_proxy_rewards(self, mdp: World = "-") -> list[ProxyReward]:
+        """Those of one world, or by default of all."""
+        request = resources.ListProxyRewardsRequest(parent=mdp_name(mdp))
+        pages = self._pages("ListProxyRewards", request, resources.ListProxyRewardsResponse)
+        return [proxy for page in pages for proxy in page.proxy_rewards]
+
+    def delete_proxy_reward(self, proxy: str | ProxyReward) -> None:
+        self._delete("DeleteProxyReward", resources.DeleteProxyRewardRequest(name=proxy_name(proxy)))
+
+    def create_posterior(self, posterior_id: str, *proxies: str | ProxyReward, options: InferenceOptions | None = None,
+                         samples: Mapping[str, ArrayLike] | None = None,
+                         on_progress: Callable[[InferenceProgress], object] | None = None,
+                         timeout: float | None = None) -> Posterior:
+        """Infers what the designer may have meant, or stores `samples`: each feature's weight in every sample."""
+        request = resources.CreatePosteriorRequest(
+            posterior_id=posterior_id, posterior=Posterior(proxy_rewards=map(proxy_name, proxies), options=options))
+        if samples is not None:
+            request.posterior.samples.feature_names.extend(samples.keys())
+            add_doubles(request.posterior.samples, "weights", np.column_stack([samples[name] for name in samples]))
+        timeout = self.inference_timeout if timeout is None else timeout
+        if on_progress is None:
+            return self._call("CreatePosterior", request, Posterior, timeout)
+        report, method = on_progress, self._method("unary_stream", "InferPosterior", InferenceProgress)
+
+        def follow(left: float) -> Posterior:
+            stream, progress = method(request, left), InferenceProgress()
+            try:
+                for progress in stream:
+                    report(progress)
+            finally:
+                stream.cancel()  # An interrupt here stops the server's work too.
+            return progress.posterior
+
+        return self._retry(follow, timeout)
+
+    def get_posterior(self, posterior: str | Posterior, *, full: bool = True) -> Posterior:
+        request = resources.GetPosteriorRequest(name=posterior_name(posterior), view=_view(full))
+        return self._call("GetPosterior", request, Posterior)
+
+    def list_posteriors(self) -> list[Posterior]:
+        pages = self._pages("ListPosteriors", resources.ListPosteriorsRequest(), resources.ListPosteriorsResponse)
+        return [posterior for page in pages for posterior in page.posteriors]
+
+    def delete_posterior(self, posterior: str | Posterior) -> None:
+        self._delete("DeletePosterior", resources.DeletePosteriorRequest(name=posterior_name(posterior)))
+
+    def plan(self, world: World, reward: RewardLike, *, risk: Risk | None = None, include_policy: bool = False,
+             compact_policy: bool = False, explain: bool = False, include_uncertainty: bool = False,
+             timeout: float | None = None) -> PlanResponse:
+        """The best policy over the world's horizon."""
+        request = PlanRequest(**task_fields(world, reward), risk=risk, include_policy=include_policy or compact_policy,
+                              compact_policy=compact_policy, explain=explain, include_uncertainty=include_uncertainty)
+        return self._call("Plan", request, PlanResponse, timeout)
+
+    def plan_route(self, world: World, reward: RewardLike, start: Place, goal: Place, *, risk: Risk | None = None,
+                   robot_radius: float = 0, allow_unfamiliar: bool = False, allow_partial: bool = False,
+                   timeout: float | None = None) -> PlanRouteResponse:
+        """The best way between two places of a grid, with no horizon."""
+        request = PlanRouteRequest(**task_fields(world, reward), **end_fields(start=start, goal=goal), risk=risk,
+                                   robot_radius=robot_radius, allow_unfamiliar=allow_unfamiliar,
+                                   allow_partial=allow_partial)
+        return self._call("PlanRoute", request, PlanRouteResponse, timeout)
+
+    def plan_to_target(self, world: World, reward: RewardLike, target: float, *, default_action: int | None = None,
+                       learning: Learning | None = None, include_policy: bool = False,
+                       include_final_states: bool = False, timeout: float | None = None) -> PlanToTargetResponse:
+        """A policy whose expected total of `reward` is `target`, whatever its variance."""
+        request = PlanToTargetRequest(**task_fields(world, reward), target=target, default_action=default_action,
+                                      learning=learning, include_policy=include_policy,
+                                      include_final_states=include_final_states)
+        return self._call("PlanToTarget", request, PlanToTargetResponse, timeout)
+
+    def suggest_question(self, posterior: str | Posterior, mdp: World, *, choice_count: int = 0,
+                         include_behaviors: bool = False, start: Place | None = None, goal: Place | None = None,
+                         robot_radius: float = 0, seed: int = 0, random: bool = False,
+                         timeout: float | None = None) -> Question:
+        """The rewards to put before the designer so as to learn most about a stored world."""
+        request = SuggestQuestionRequest(posterior=posterior_name(posterior), mdp=mdp_name(mdp),
+                                         choice_count=choice_count, include_behaviors=include_behaviors,
+                                         **end_fields(start=start, goal=goal), robot_radius=robot_radius, seed=seed,
+                                         random=random)
+        return self._call("SuggestQuestion", request, Question, self.inference_timeout if timeout is None else timeout)
+
+    def control_route(self, world: World, reward: RewardLike, goal: Place, *, start: Place | None = None,
+                      risk: Risk | None = None, robot_radius: float = 0, allow_unfamiliar: bool = False,
+                      allow_partial: bool = False) -> ControlStream:
+        """Follows a route step by step. Without `start`, the first step must give a position."""
+        return ControlStream(self, ControlRequest(route=PlanRouteRequest(
+            **task_fields(world, reward), **end_fields(start=start, goal=goal), risk=risk, robot_radius=robot_radius,
+            allow_unfamiliar=allow_unfamiliar, allow_partial=allow_partial)))
+
+    def control_plan(self, world: World, reward: RewardLike, *, risk: Risk | None = None) -> ControlStream:
+        """Follows a plan step by step."""
+        return ControlStream(self, ControlRequest(plan=PlanRequest(**task_fields(world, reward), risk=risk)))
+
+    def control_target(self, world: World, reward: RewardLike, target: float, *,
+                       default_action: int | None = None) -> ControlStream:
+        """Follows a plan to a target step by step."""
+        return ControlStream(self, ControlRequest(target=PlanToTargetRequest(
+            **task_fields(world, reward), target=target, default_action=default_action)))
+
+    def _delete(self, name: str, request: Message) -> None:
+        method, attempts = self._method("unary_unary", name, Empty), 0
+
+        def attempt(left: float) -> None:
+            nonlocal attempts
+            attempts += 1
+            method(request, left)
+
+        try:
+            self._retry(attempt, self.timeout)
+        except IrdError as error:
+            if error.code != grpc.StatusCode.NOT_FOUND or attempts == 1:  # An earlier attempt may have done it.
+                raise
