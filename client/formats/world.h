@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/formats/file.h"
 #include "client/formats/source_map.h"
 #include "ird/v1/mdp.pb.h"
 
@@ -26,7 +27,7 @@ struct World {
 // The format is told by the content: a grid or tabular world in YAML or JSON, a ROS map, a site
 // file, a Moving AI map or a Gymnasium table. Errors start with "FILE:LINE: " or "FILE: ".
 // Rules that the server enforces are left to it; `sources` places its refusals.
-absl::StatusOr<World> ReadWorld(const std::filesystem::path& file,
-                                const WorldOptions& options = {});
+absl::StatusOr<World> ReadWorld(const std::filesystem::path& file, const WorldOptions& options = {},
+                                const FileReader& read = ReadFile);
 
 }  // namespace ird::formats
