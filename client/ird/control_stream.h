@@ -1,0 +1,40 @@
+// A robot's control stream, which outlives its connection and its server.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "ird/client.h"
+#include "ird/v1/control.pb.h"
+
+namespace ird {
+
+// Remembers the task, every change and the last position. When the stream breaks it opens another,
+// on any server that the client's address stands for, and replays them. One thread at a time.
+class ControlStream {
+ public:
+  // Nothing is sent before the first step. Each step has the client's timeout.
+  ControlStream(const Client& client, v1::PlanRouteRequest task);
+  ControlStream(const Client& client, v1::PlanRequest task);
+  ControlStream(const Client& client, v1::PlanToTargetRequest task);
+  ControlStream(ControlStream&&) noexcept;
+  ControlStream& operator=(ControlStream&&) noexcept;
+  ~ControlStream();
+
+  // Reports where the robot is and what it newly senses, and returns what to do. With no position,
+  // the robot is where it last was, or at the task's start.
+  //
+  // After an error the robot should stop, and may step again. The report's changes are kept and
+  // sent with that step, except for one that the server refused as INVALID_ARGUMENT.
+  absl::StatusOr<v1::ControlResponse> Step(const v1::ControlRequest& report = {});
+
+  // How many times the stream has been resumed.
+  int64_t resumptions() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ird

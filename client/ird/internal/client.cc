@@ -1,0 +1,185 @@
+#include "ird/client.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/time/clock.h"
+#include "base/status.h"
+#include "ird/internal/connection.h"
+
+namespace ird {
+namespace {
+
+using Stub = v1::IrdService::Stub;
+
+constexpr int kPageSize = 1000;
+
+template <typename Request, typename Reply>
+using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Reply*);
+
+template <typename Request, typename Reply>
+absl::StatusOr<Reply> Call(const Connection& connection, absl::Duration timeout,
+                           Method<Request, Reply> method, const Request& request) {
+  const absl::Time deadline = absl::Now() + timeout;
+  Reply reply;
+  IRD_RETURN_IF_ERROR(connection.Retry(deadline, [&] {
+    return ToStatus(
+        (connection.stub().*method)(connection.NewContext(deadline).get(), request, &reply));
+  }));
+  return reply;
+}
+
+template <typename Request, typename Page, typename Resource>
+absl::StatusOr<std::vector<Resource>> List(
+    const Connection& connection, absl::Duration timeout, Method<Request, Page> method,
+    google::protobuf::RepeatedPtrField<Resource>* (Page::*resources)(), Request request = {}) {
+  request.set_page_size(kPageSize);
+  std::vector<Resource> all;
+  do {
+    IRD_ASSIGN_OR_RETURN(Page page, Call(connection, timeout, method, request));
+    for (Resource& resource : *(page.*resources)()) all.push_back(std::move(resource));
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return all;
+}
+
+template <typename Request, typename Resource>
+absl::StatusOr<Resource> Get(const Connection& connection, absl::Duration timeout,
+                             Method<Request, Resource> method, const std::string& name,
+                             v1::View view) {
+  Request request;
+  request.set_name(name);
+  request.set_view(view);
+  return Call(connection, timeout, method, request);
+}
+
+template <typename Request>
+absl::Status Delete(const Connection& connection, absl::Duration timeout,
+                    Method<Request, google::protobuf::Empty> method, const std::string& name) {
+  Request request;
+  request.set_name(name);
+  return Call(connection, timeout, method, request).status();
+}
+
+absl::StatusOr<v1::Posterior> Infer(const Connection& connection, absl::Duration timeout,
+                                    const v1::CreatePosteriorRequest& request,
+                                    const Client::OnProgress& on_progress) {
+  const absl::Time deadline = absl::Now() + timeout;
+  std::optional<v1::Posterior> posterior;
+  IRD_RETURN_IF_ERROR(connection.Retry(deadline, [&] {
+    const auto context = connection.NewContext(deadline);
+    const auto reports = connection.stub().InferPosterior(context.get(), request);
+    for (v1::InferenceProgress report; reports->Read(&report);) {
+      on_progress(report);
+      if (report.has_posterior()) posterior = std::move(*report.mutable_posterior());
+    }
+    return ToStatus(reports->Finish());
+  }));
+  if (!posterior) return absl::InternalError("inference ended without a posterior");
+  return *std::move(posterior);
+}
+
+}  // namespace
+
+absl::StatusOr<Client> Client::Connect(const ClientOptions& options) {
+  IRD_ASSIGN_OR_RETURN(auto connection, Connection::Open(options));
+  return Client(std::move(connection), options);
+}
+
+Client::Client(std::shared_ptr<const Connection> connection, const ClientOptions& options)
+    : connection_(std::move(connection)),
+      timeout_(options.timeout),
+      inference_timeout_(options.inference_timeout) {}
+
+Client Client::WithTimeout(absl::Duration timeout) const {
+  return Client(connection_, {.timeout = timeout, .inference_timeout = timeout});
+}
+
+absl::StatusOr<v1::Mdp> Client::CreateMdp(const std::string& id, v1::Mdp mdp) const {
+  v1::CreateMdpRequest request;
+  request.set_mdp_id(id);
+  *request.mutable_mdp() = std::move(mdp);
+  return Call(*connection_, timeout_, &Stub::CreateMdp, request);
+}
+
+absl::StatusOr<v1::Mdp> Client::GetMdp(const std::string& name, v1::View view) const {
+  return Get(*connection_, timeout_, &Stub::GetMdp, name, view);
+}
+
+absl::StatusOr<std::vector<v1::Mdp>> Client::ListMdps() const {
+  return List(*connection_, timeout_, &Stub::ListMdps, &v1::ListMdpsResponse::mutable_mdps);
+}
+
+absl::Status Client::DeleteMdp(const std::string& name) const {
+  return Delete(*connection_, timeout_, &Stub::DeleteMdp, name);
+}
+
+absl::StatusOr<v1::ProxyReward> Client::CreateProxyReward(const std::string& mdp,
+                                                          const std::string& id,
+                                                          v1::ProxyReward proxy) const {
+  v1::CreateProxyRewardRequest request;
+  request.set_parent(mdp);
+  request.set_proxy_reward_id(id);
+  *request.mutable_proxy_reward() = std::move(proxy);
+  return Call(*connection_, timeout_, &Stub::CreateProxyReward, request);
+}
+
+absl::StatusOr<v1::ProxyReward> Client::GetProxyReward(const std::string& name,
+                                                       v1::View view) const {
+  return Get(*connection_, timeout_, &Stub::GetProxyReward, name, view);
+}
+
+absl::StatusOr<std::vector<v1::ProxyReward>> Client::ListProxyRewards(
+    const std::string& mdp) const {
+  v1::ListProxyRewardsRequest request;
+  request.set_parent(mdp);
+  return List(*connection_, timeout_, &Stub::ListProxyRewards,
+              &v1::ListProxyRewardsResponse::mutable_proxy_rewards, request);
+}
+
+absl::Status Client::DeleteProxyReward(const std::string& name) const {
+  return Delete(*connection_, timeout_, &Stub::DeleteProxyReward, name);
+}
+
+absl::StatusOr<v1::Posterior> Client::CreatePosterior(const std::string& id,
+                                                      v1::Posterior posterior,
+                                                      const OnProgress& on_progress) const {
+  v1::CreatePosteriorRequest request;
+  request.set_posterior_id(id);
+  *request.mutable_posterior() = std::move(posterior);
+  if (on_progress) return Infer(*connection_, inference_timeout_, request, on_progress);
+  return Call(*connection_, inference_timeout_, &Stub::CreatePosterior, request);
+}
+
+absl::StatusOr<v1::Posterior> Client::GetPosterior(const std::string& name, v1::View view) const {
+  return Get(*connection_, timeout_, &Stub::GetPosterior, name, view);
+}
+
+absl::StatusOr<std::vector<v1::Posterior>> Client::ListPosteriors() const {
+  return List(*connection_, timeout_, &Stub::ListPosteriors,
+              &v1::ListPosteriorsResponse::mutable_posteriors);
+}
+
+absl::Status Client::DeletePosterior(const std::string& name) const {
+  return Delete(*connection_, timeout_, &Stub::DeletePosterior, name);
+}
+
+absl::StatusOr<v1::PlanResponse> Client::Plan(const v1::PlanRequest& request) const {
+  return Call(*connection_, timeout_, &Stub::Plan, request);
+}
+
+absl::StatusOr<v1::PlanRouteResponse> Client::PlanRoute(const v1::PlanRouteRequest& request) const {
+  return Call(*connection_, timeout_, &Stub::PlanRoute, request);
+}
+
+absl::StatusOr<v1::PlanToTargetResponse> Client::PlanToTarget(
+    const v1::PlanToTargetRequest& request) const {
+  return Call(*connection_, timeout_, &Stub::PlanToTarget, request);
+}
+
+absl::StatusOr<v1::Question> Client::SuggestQuestion(
+    const v1::SuggestQuestionRequest& request) const {
+  return Call(*connection_, inference_timeout_, &Stub::SuggestQuestion, request);
+}
+
+}  // namespace ird

@@ -1,0 +1,111 @@
+#include "ird/internal/connection.h"
+
+#include <grpcpp/grpcpp.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/random/random.h"
+#include "absl/strings/match.h"
+#include "absl/time/clock.h"
+#include "base/status.h"
+#include "ird/internal/credentials.h"
+
+namespace ird {
+namespace {
+
+constexpr absl::Duration kFirstPause = absl::Milliseconds(20);
+constexpr absl::Duration kLongestPause = absl::Milliseconds(500);
+// A server hangs up on a client that pings more often.
+constexpr absl::Duration kShortestKeepalive = absl::Seconds(5);
+
+grpc::ChannelArguments Arguments(const ClientOptions& options) {
+  const int keepalive = absl::ToInt64Milliseconds(std::min(options.keepalive, absl::Hours(24)));
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(-1);
+  arguments.SetInt(GRPC_ARG_MAX_METADATA_SIZE, 1 << 20);  // Error messages travel as metadata.
+  arguments.SetLoadBalancingPolicyName("round_robin");
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, keepalive);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, keepalive / 2);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // gRPC's own pauses grow to two minutes, for which a robot would stand still.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
+  // Despite its name, this is how long an attempt to connect may take.
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, keepalive / 2);
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);  // Retry() does that, for streams too.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, !IsLoopback(options.address));
+  return arguments;
+}
+
+// RESOURCE_EXHAUSTED is either overload, which passes, or a request past a limit, which does not.
+bool IsTransient(const absl::Status& status) {
+  return absl::IsUnavailable(status) || (absl::IsResourceExhausted(status) &&
+                                         absl::StrContains(status.message(), "try again later"));
+}
+
+}  // namespace
+
+absl::Status ToStatus(const grpc::Status& status) {
+  return absl::Status(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+}
+
+absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(const ClientOptions& options) {
+  if (options.address.empty()) return Invalid("address", "must not be empty");
+  if (options.keepalive < kShortestKeepalive) {
+    return Invalid("keepalive", "is ", absl::FormatDuration(options.keepalive),
+                   ", but must be at least ", absl::FormatDuration(kShortestKeepalive));
+  }
+  IRD_ASSIGN_OR_RETURN(Credentials credentials, ReadCredentials(options));
+  const auto transport =
+      credentials.tls
+          ? grpc::SslCredentials({credentials.authorities, credentials.key, credentials.chain})
+          : grpc::InsecureChannelCredentials();
+  return std::make_shared<const Connection>(
+      options, grpc::CreateCustomChannel(options.address, transport, Arguments(options)),
+      std::move(credentials.token));
+}
+
+Connection::Connection(const ClientOptions& options, std::shared_ptr<grpc::Channel> channel,
+                       std::string token)
+    : address_(options.address),
+      retry_for_(options.retry_for),
+      token_(std::move(token)),
+      channel_(std::move(channel)),
+      stub_(v1::IrdService::NewStub(channel_)) {}
+
+std::unique_ptr<grpc::ClientContext> Connection::NewContext(absl::Time deadline) const {
+  auto context = std::make_unique<grpc::ClientContext>();
+  context->set_deadline(absl::ToChronoTime(deadline));
+  if (!token_.empty()) context->AddMetadata("authorization", "Bearer " + token_);
+  return context;
+}
+
+absl::Status Connection::Retry(absl::Time deadline,
+                               absl::FunctionRef<absl::Status()> attempt) const {
+  absl::Status status = attempt();
+  if (!IsTransient(status)) return status;
+
+  const absl::Time give_up = std::min(deadline, absl::Now() + retry_for_);
+  absl::BitGen random;  // So that a fleet does not come back all at once.
+  // The first retry is at once: another replica may be ready.
+  for (absl::Duration pause; IsTransient(status) && absl::Now() + pause < give_up;
+       pause = std::clamp(2 * pause, kFirstPause, kLongestPause)) {
+    absl::SleepFor(pause * absl::Uniform(random, 0.5, 1.0));
+    status = attempt();
+  }
+  if (!absl::IsUnavailable(status) || channel_->GetState(false) == GRPC_CHANNEL_READY)
+    return status;
+  absl::string_view cause = status.message();
+  constexpr absl::string_view kPreamble = "last error: ";
+  if (const size_t at = cause.rfind(kPreamble); at != absl::string_view::npos) {
+    cause.remove_prefix(at + kPreamble.size());
+  }
+  return absl::UnavailableError(
+      absl::StrCat("cannot reach a server at ", address_, " (", cause, ")"));
+}
+
+}  // namespace ird

@@ -1,0 +1,88 @@
+#include "ird/internal/credentials.h"
+
+#include <arpa/inet.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "base/status.h"
+
+namespace ird {
+namespace {
+
+absl::StatusOr<std::string> ReadFile(const std::string& path) {
+  std::string text(1 << 22, '\0');  // Some times the size of a system's bundle of authorities.
+  std::ifstream file(path, std::ios::binary);
+  file.read(text.data(), text.size());
+  if (!file.eof()) return Invalid(path, file ? "too large for a credential" : std::strerror(errno));
+  text.resize(file.gcount());
+  return std::string(absl::StripPrefix(text, "\xef\xbb\xbf"));
+}
+
+absl::StatusOr<std::string> ReadPem(const std::string& path, const std::string& label) {
+  if (path.empty()) return "";
+  IRD_ASSIGN_OR_RETURN(std::string text, ReadFile(path));
+  if (!absl::StrContains(text, label + "-----")) return Invalid(path, "holds no PEM ", label);
+  return text;
+}
+
+absl::StatusOr<std::string> ReadToken(const ClientOptions& options) {
+  std::string token = options.token;
+  const bool from_file = !options.token_file.empty();
+  if (from_file) {
+    IRD_ASSIGN_OR_RETURN(token, ReadFile(options.token_file));
+  }
+  absl::StripAsciiWhitespace(&token);
+  if ((from_file && token.empty()) || !std::ranges::all_of(token, absl::ascii_isgraph)) {
+    return Invalid(from_file ? options.token_file : "token",
+                   "must hold one token, of printable ASCII with no spaces");
+  }
+  return token;
+}
+
+bool IsLoopbackHost(absl::string_view endpoint) {
+  if (absl::StartsWith(endpoint, "[::1]")) return true;
+  const std::vector<std::string> parts = absl::StrSplit(endpoint, ':');
+  if (parts.size() > 2 || absl::StrContains(endpoint, '/')) return false;
+  in_addr host{};
+  return absl::EqualsIgnoreCase(parts[0], "localhost") ||
+         (inet_pton(AF_INET, parts[0].c_str(), &host) == 1 &&
+          ntohl(host.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET);
+}
+
+}  // namespace
+
+bool IsLoopback(absl::string_view address) {
+  if (absl::StartsWith(address, "unix:")) return true;
+  for (const char* scheme : {"dns:///", "ipv4:", "ipv6:"}) {
+    if (absl::ConsumePrefix(&address, scheme)) break;
+  }
+  const std::vector<absl::string_view> endpoints = absl::StrSplit(address, ',');
+  return std::ranges::all_of(endpoints, IsLoopbackHost);
+}
+
+absl::StatusOr<Credentials> ReadCredentials(const ClientOptions& options) {
+  if (options.cert_file.empty() != options.key_file.empty()) {
+    return absl::InvalidArgumentError("a client certificate and its key must be given together");
+  }
+  Credentials credentials;
+  credentials.tls = options.tls || !options.ca_file.empty() || !options.cert_file.empty();
+  IRD_ASSIGN_OR_RETURN(credentials.authorities, ReadPem(options.ca_file, "CERTIFICATE"));
+  IRD_ASSIGN_OR_RETURN(credentials.chain, ReadPem(options.cert_file, "CERTIFICATE"));
+  IRD_ASSIGN_OR_RETURN(credentials.key, ReadPem(options.key_file, "PRIVATE KEY"));
+  IRD_ASSIGN_OR_RETURN(credentials.token, ReadToken(options));
+  if (!credentials.token.empty() && !credentials.tls && !IsLoopback(options.address)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a token would travel to ", options.address,
+                     " in the clear: turn on TLS, or name the authority's certificate"));
+  }
+  return credentials;
+}
+
+}  // namespace ird
