@@ -1,0 +1,245 @@
+// Grids with paths, shaded by terrain or by how unsure the reward is.
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <utility>
+
+#include "client/pictures/axis.h"
+#include "client/pictures/canvas.h"
+#include "client/pictures/pictures.h"
+
+namespace ird::pictures {
+namespace {
+
+constexpr double kGap = 24;
+constexpr double kTitleHeight = 28;
+constexpr double kLargestCell = 36;
+constexpr double kSmallestRuledCell = 8;
+constexpr double kNarrowestPanel = 240;
+constexpr Colour kUnfamiliar = 0xe8452c;
+
+// From sure to unsure.
+Colour Heat(double share) {
+  constexpr Colour kStops[] = {0xf6f7f4, 0xcfdde6, 0xa5b1d6, 0xa276b8, 0x7a1f78};
+  const double place = std::clamp(share, 0.0, 1.0) * (std::size(kStops) - 1);
+  const size_t stop = std::min<size_t>(place, std::size(kStops) - 2);
+  return Blend(kStops[stop], kStops[stop + 1], place - stop);
+}
+
+// Unfamiliar ground is often a hundred times less sure than any other. On a square-root scale the
+// differences among the rest still show.
+double HeatShare(double deviation, double largest) {
+  return deviation > 0 ? std::sqrt(deviation / largest) : 0;
+}
+
+double LargestDeviation(const std::vector<Panel>& panels) {
+  double largest = 0;
+  for (const Panel& panel : panels) {
+    if (panel.uncertainty == nullptr) continue;
+    largest = std::max(largest, panel.uncertainty->familiar_limit());
+    for (const double deviation : panel.uncertainty->deviations()) {
+      largest = std::max(largest, deviation);
+    }
+  }
+  return largest;
+}
+
+std::vector<Colour> CellColours(const Panel& panel, const Legend& legend, double largest) {
+  const auto terrain_colours = legend.TerrainColours(*panel.grid);
+  std::array<bool, 256> blocked{};
+  for (const v1::Terrain& terrain : panel.grid->terrains()) {
+    blocked[static_cast<unsigned char>(terrain.symbol()[0])] = terrain.blocked();
+  }
+  std::vector<Colour> cells;
+  for (const std::string& row : panel.grid->rows()) {
+    for (const unsigned char symbol : row) {
+      cells.push_back(panel.uncertainty == nullptr || blocked[symbol]
+                          ? terrain_colours[symbol]
+                          : Heat(HeatShare(panel.uncertainty->deviations(cells.size()), largest)));
+    }
+  }
+  return cells;
+}
+
+// Halves an image's resolution. The darkest pixel of four wins, so thin walls and hazards stay.
+std::vector<Colour> Halved(const std::vector<Colour>& pixels, int width) {
+  const auto light = [](Colour colour) { return (colour >> 16) + (colour >> 8 & 0xff) * 2; };
+  const size_t height = pixels.size() / width;
+  const size_t half = (width + 1) / 2;
+  std::vector<Colour> halved(half * ((height + 1) / 2), kPaper);
+  for (size_t y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      Colour& kept = halved[y / 2 * half + x / 2];
+      if (light(pixels[y * width + x]) < light(kept)) kept = pixels[y * width + x];
+    }
+  }
+  return halved;
+}
+
+class MapView {
+ public:
+  MapView(Canvas& canvas, const v1::Grid& grid, Point corner, double cell)
+      : canvas_(canvas),
+        width_(Width(grid)),
+        cell_(cell),
+        box_{corner.x, corner.y, cell * Width(grid), cell * Height(grid)} {}
+
+  // Small grids are drawn as squares, which stay sharp in SVG, and large ones as an image.
+  void DrawCells(std::vector<Colour> cells) {
+    if (cell_ >= kSmallestRuledCell) {
+      const double inset = cell_ / 50;
+      for (int i = 0; i < std::ssize(cells); ++i) {
+        const Point corner = At(i % width_, i / width_);
+        canvas_.Fill({corner.x + inset, corner.y + inset, cell_ - 2 * inset, cell_ - 2 * inset},
+                     cells[i]);
+      }
+      return;
+    }
+    int width = width_;
+    for (double pixel = cell_ * kPixelsPerPoint; pixel < 0.5; pixel *= 2) {
+      cells = Halved(cells, std::exchange(width, (width + 1) / 2));
+    }
+    canvas_.Image(box_, width, cells);
+  }
+
+  // Outlines the unfamiliar cells.
+  void DrawFence(const v1::Uncertainty& uncertainty) {
+    const int height = uncertainty.deviations_size() / width_;
+    std::vector<bool> unfamiliar(uncertainty.deviations_size());
+    for (const int state : uncertainty.unfamiliar_states()) unfamiliar.at(state) = true;
+    const auto outside = [&](int x, int y) {
+      return x < 0 || y < 0 || x >= width_ || y >= height || !unfamiliar[y * width_ + x];
+    };
+    std::vector<std::pair<Point, Point>> edges;
+    for (const int state : uncertainty.unfamiliar_states()) {
+      const int x = state % width_;
+      const int y = state / width_;
+      if (outside(x, y - 1)) edges.emplace_back(At(x, y), At(x + 1, y));
+      if (outside(x, y + 1)) edges.emplace_back(At(x, y + 1), At(x + 1, y + 1));
+      if (outside(x - 1, y)) edges.emplace_back(At(x, y), At(x, y + 1));
+      if (outside(x + 1, y)) edges.emplace_back(At(x + 1, y), At(x + 1, y + 1));
+    }
+    // Speckle finer than the picture would be all outline. The heat shows it as well.
+    if (edges.size() > box_.width * box_.height / 16) return;
+    for (const auto& [from, to] : edges) {
+      canvas_.Line({from, to}, kUnfamiliar, std::clamp(cell_ / 10, 1.0, 2.5));
+    }
+  }
+
+  // Paths are shifted by `lane`, in line widths, so that each shows where they run together.
+  void DrawPath(const Path& path, Colour colour, double lane) {
+    if (path.cells.empty()) return;
+    const double width = std::clamp(cell_ / 6, 2.2, 4.5);
+    const double shift = 0.5 + (cell_ >= kSmallestRuledCell ? 1.3 * lane * width / cell_ : 0);
+    std::vector<Point> points;
+    points.reserve(path.cells.size());
+    for (const v1::Cell& cell : path.cells)
+      points.push_back(At(cell.x() + shift, cell.y() + shift));
+    canvas_.Line(points, kPaper, 1.6 * width);
+    canvas_.Line(points, colour, width);
+    canvas_.Dot(points.front(), 1.9 * width, colour);
+    canvas_.Dot(points.front(), 0.9 * width, kPaper);
+    if (points.size() > 1) DrawArrowhead(points[points.size() - 2], points.back(), width, colour);
+  }
+
+ private:
+  Point At(double x, double y) const { return {box_.x + x * cell_, box_.y + y * cell_}; }
+
+  void DrawArrowhead(Point from, Point to, double width, Colour colour) {
+    const double heading = std::atan2(to.y - from.y, to.x - from.x);
+    std::vector<Point> corners;
+    for (const double turn : {0.0, 2.3, -2.3}) {
+      corners.push_back({to.x + 2.3 * width * std::cos(heading + turn),
+                         to.y + 2.3 * width * std::sin(heading + turn)});
+    }
+    canvas_.Polygon(corners, colour);
+  }
+
+  Canvas& canvas_;
+  int width_;
+  double cell_;
+  Box box_;
+};
+
+void DrawPanel(MapView view, const Panel& panel, const Legend& legend, double largest) {
+  view.DrawCells(CellColours(panel, legend, largest));
+  if (panel.uncertainty != nullptr) view.DrawFence(*panel.uncertainty);
+  for (int i = panel.paths.size() - 1; i >= 0; --i) {
+    view.DrawPath(panel.paths[i], SeriesColour(legend.PathIndex(panel.paths[i])),
+                  i - (panel.paths.size() - 1) / 2.0);
+  }
+}
+
+// Returns the y of its bottom.
+double DrawHeatScale(Canvas& canvas, double y, double largest) {
+  constexpr int kShades = 50;
+  const std::string label = "standard deviation of the reward";
+  canvas.Text({kMargin + 2, y + 12}, label, {});
+  const Box bar{kMargin + canvas.Measure(label, {}) + 16, y + 6, 200, 12};
+  for (int i = 0; i < kShades; ++i) {
+    const double x = bar.x + bar.width * i / kShades;
+    canvas.Fill({x, bar.y, bar.right() - x, bar.height}, Heat((i + 0.5) / kShades));
+  }
+  for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+    canvas.Text({bar.x + share * bar.width, bar.bottom() + 10}, ValueLabel(share * share * largest),
+                kAxisFont, Align::kCentre, bar.width / 4 - 4);
+  }
+  return bar.bottom() + 18;
+}
+
+std::vector<Key> MapKeys(const std::vector<Panel>& panels, const Legend& legend) {
+  std::vector<Key> keys;
+  const auto add = [&](const Key& key) {
+    if (!key.label.empty() && std::ranges::count(keys, key.label, &Key::label) == 0)
+      keys.push_back(key);
+  };
+  for (int i = 0; i < std::ssize(legend.paths()); ++i) {
+    add({legend.paths()[i], SeriesColour(i), Key::Shape::kLine});
+  }
+  if (!std::ranges::all_of(panels, &Panel::uncertainty)) {
+    for (const TerrainKey& terrain : legend.terrains()) add({terrain.label, terrain.colour});
+  }
+  for (const Panel& panel : panels) {
+    if (panel.uncertainty != nullptr && !panel.uncertainty->unfamiliar_states().empty()) {
+      add({"fence round unfamiliar ground", kUnfamiliar, Key::Shape::kLine});
+    }
+  }
+  return keys;
+}
+
+}  // namespace
+
+absl::Status SaveMaps(const std::string& file, const std::vector<Panel>& panels) {
+  const int columns = panels.size() == 4 ? 2 : std::min<int>(panels.size(), 3);
+  const double room = columns == 1 ? 900 : 1200.0 / columns;
+  int widest = 1;
+  int tallest = 1;
+  for (const Panel& panel : panels) {
+    widest = std::max(widest, Width(*panel.grid));
+    tallest = std::max(tallest, Height(*panel.grid));
+  }
+  double cell = std::min({kLargestCell, room / widest, 900.0 / tallest});
+  if (cell > 1) cell = std::floor(cell * kPixelsPerPoint) / kPixelsPerPoint;
+  const double panel_width = std::max(std::ceil(cell * widest), kNarrowestPanel);
+  const double panel_height = kTitleHeight + std::ceil(cell * tallest);
+  const double width = std::max(columns * (panel_width + kGap) - kGap, 440.0);
+
+  const Legend legend(panels);
+  const double largest = LargestDeviation(panels);
+  Canvas canvas;
+  double y = kMargin;
+  for (int i = 0; i < std::ssize(panels); ++i) {
+    const Point corner{kMargin + i % columns * (panel_width + kGap),
+                       kMargin + std::div(i, columns).quot * (panel_height + kGap)};
+    canvas.Text({corner.x, corner.y + 8}, panels[i].title, kTitleFont, Align::kLeft,
+                columns == 1 ? width : panel_width);
+    DrawPanel(MapView(canvas, *panels[i].grid, {corner.x, corner.y + kTitleHeight}, cell),
+              panels[i], legend, largest);
+    y = corner.y + panel_height;
+  }
+  y = canvas.Keys({kMargin, y + 12, width}, MapKeys(panels, legend));
+  if (std::ranges::any_of(panels, &Panel::uncertainty)) y = DrawHeatScale(canvas, y + 2, largest);
+  return canvas.Save(file, width + 2 * kMargin, y + kMargin / 2);
+}
+
+}  // namespace ird::pictures

@@ -1,0 +1,32 @@
+// A grid with paths on it: what the terminal map and the map picture both show.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ird/v1/mdp.pb.h"
+#include "ird/v1/plan.pb.h"
+
+namespace ird::pictures {
+
+struct Path {
+  std::string label;  // Paths with one label have one colour in all panels.
+  std::vector<v1::Cell> cells;
+};
+
+struct Panel {
+  std::string title;
+  const v1::Grid* grid = nullptr;  // One that a server or a reader has accepted.
+  std::vector<Path> paths;
+  // If set, a picture shades the cells by this instead of by terrain.
+  const v1::Uncertainty* uncertainty = nullptr;
+};
+
+inline int Width(const v1::Grid& grid) { return grid.rows(0).size(); }
+inline int Height(const v1::Grid& grid) { return grid.rows_size(); }
+
+// The cells of a plan's `states`, without the steps that stay put.
+Path PathOfStates(std::string label, const v1::Grid& grid,
+                  const google::protobuf::RepeatedField<int32_t>& states);
+
+}  // namespace ird::pictures

@@ -1,0 +1,164 @@
+#include "client/pictures/terminal_map.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/pictures/legend.h"
+#include "client/pictures/text.h"
+
+namespace ird::pictures {
+namespace {
+
+constexpr int kMostRows = 60;
+constexpr int kGap = 4;
+constexpr Colour kFaintInk = 0x000000;
+
+// Terminals that lack 24-bit colour take the nearest that they have.
+std::string Paint(absl::string_view text, Colour ink, Colour paper, bool bold) {
+  return absl::StrFormat("\x1b[%s38;2;%d;%d;%d;48;2;%d;%d;%dm%s\x1b[0m", bold ? "1;" : "",
+                         ink >> 16, ink >> 8 & 0xff, ink & 0xff, paper >> 16, paper >> 8 & 0xff,
+                         paper & 0xff, text);
+}
+
+// A cell, or a square of cells, as two columns: the path's mark, if any, and the terrain's symbol.
+// The symbol stays so that a path over lava shows without colour.
+struct Tile {
+  unsigned char symbol = ' ';
+  const char* mark = nullptr;
+  int path = 0;
+};
+
+std::string Show(const Tile& tile, Colour ground, bool colour) {
+  const std::string text = absl::StrCat(tile.mark != nullptr ? tile.mark : " ",
+                                        std::string(1, static_cast<char>(tile.symbol)));
+  if (!colour) return text;
+  if (tile.mark == nullptr) return Paint(text, Blend(ground, kFaintInk, 0.3), ground, false);
+  return Paint(tile.mark, 0xffffff, SeriesColour(tile.path), true) +
+         Paint(text.substr(text.size() - 1), Blend(ground, kFaintInk, 0.6), ground, false);
+}
+
+// Each path has arrows of its own, so that they differ without colour.
+const char* Arrow(int path, int dx, int dy) {
+  constexpr const char* kArrows[2][9] = {{"↖", "↑", "↗", "←", "●", "→", "↙", "↓", "↘"},
+                                         {"⇖", "⇑", "⇗", "⇐", "○", "⇒", "⇙", "⇓", "⇘"}};
+  return kArrows[path % 2][3 * (std::clamp(dy, -1, 1) + 1) + std::clamp(dx, -1, 1) + 1];
+}
+
+int DivideUp(int a, int b) { return (a + b - 1) / b; }
+
+// Rare terrains count for more, or thin walls and small hazards would vanish from a shrunk map.
+std::vector<std::vector<Tile>> Ground(const v1::Grid& grid, int shrink) {
+  std::array<int64_t, 256> total{};
+  for (const std::string& row : grid.rows()) {
+    for (const unsigned char symbol : row) ++total[symbol];
+  }
+  const int commonest = std::ranges::max_element(total) - total.begin();
+  std::vector tiles(DivideUp(Height(grid), shrink),
+                    std::vector<Tile>(DivideUp(Width(grid), shrink)));
+  for (int top = 0; top < Height(grid); top += shrink) {
+    for (int left = 0; left < Width(grid); left += shrink) {
+      std::array<int64_t, 256> votes{};
+      for (int y = top; y < std::min(top + shrink, Height(grid)); ++y) {
+        for (const unsigned char symbol : absl::string_view(grid.rows(y)).substr(left, shrink)) {
+          votes[symbol] += symbol == commonest ? 1 : 2 * shrink;
+        }
+      }
+      tiles[top / shrink][left / shrink].symbol = std::ranges::max_element(votes) - votes.begin();
+    }
+  }
+  return tiles;
+}
+
+void Mark(const Path& path, int index, int shrink, std::vector<std::vector<Tile>>& tiles) {
+  for (size_t i = 0; i < path.cells.size(); ++i) {
+    const v1::Cell& here = path.cells[i];
+    const v1::Cell& next = path.cells[std::min(i + 1, path.cells.size() - 1)];
+    Tile& tile = tiles.at(here.y() / shrink).at(here.x() / shrink);
+    tile.mark =
+        Arrow(index, next.x() / shrink - here.x() / shrink, next.y() / shrink - here.y() / shrink);
+    tile.path = index;
+  }
+}
+
+// Lines that all take `width` columns.
+struct Block {
+  std::vector<std::string> lines;
+  int width = 0;
+};
+
+Block Draw(const Panel& panel, const Legend& legend, const Terminal& terminal) {
+  const v1::Grid& grid = *panel.grid;
+  const int shrink = std::max(DivideUp(Width(grid), std::max(terminal.columns / 2, 1)),
+                              DivideUp(Height(grid), kMostRows));
+  auto tiles = Ground(grid, shrink);
+  // The first path is drawn last, on top.
+  for (auto path = panel.paths.rbegin(); path != panel.paths.rend(); ++path) {
+    Mark(*path, legend.PathIndex(*path), shrink, tiles);
+  }
+  std::string title = Printable(panel.title);
+  if (shrink > 1) absl::StrAppend(&title, " (", shrink, " x ", shrink, " cells to a symbol)");
+  const int map_width = 2 * tiles.front().size();
+  Block block{.width = std::max(map_width, TextWidth(title))};
+  block.lines.push_back(title + std::string(block.width - TextWidth(title), ' '));
+  const auto colours = legend.TerrainColours(grid);
+  for (const std::vector<Tile>& row : tiles) {
+    std::string& line = block.lines.emplace_back();
+    for (const Tile& tile : row) line += Show(tile, colours[tile.symbol], terminal.colour);
+    line.append(block.width - map_width, ' ');
+  }
+  return block;
+}
+
+std::vector<Block> Keys(const Legend& legend, bool colour) {
+  std::vector<Block> keys;
+  const auto add = [&](const std::string& sign, int width, const std::string& label) {
+    keys.push_back({{absl::StrCat(sign, " ", label)}, width + 1 + TextWidth(label)});
+  };
+  for (const TerrainKey& key : legend.terrains()) {
+    add(Show({static_cast<unsigned char>(key.symbol)}, key.colour, colour), 2, key.label);
+  }
+  for (int i = 0; i < std::ssize(legend.paths()); ++i) {
+    if (legend.paths()[i].empty()) continue;
+    const char* arrow = Arrow(i, 1, 0);
+    add(colour ? Paint(arrow, 0xffffff, SeriesColour(i), true) : arrow, 1,
+        Printable(legend.paths()[i]));
+  }
+  return keys;
+}
+
+// Sets blocks side by side, starting a new band after `separator` when one does not fit.
+std::string Flow(const std::vector<Block>& blocks, int columns, int gap, const char* separator) {
+  std::string text;
+  for (auto first = blocks.begin(), last = first; first != blocks.end(); first = last) {
+    size_t height = 0;
+    for (int used = 0; last != blocks.end() && (last == first || used + last->width <= columns);
+         used += last++->width + gap) {
+      height = std::max(height, last->lines.size());
+    }
+    for (size_t y = 0; y < height; ++y) {
+      std::string line;
+      for (auto block = first; block != last; ++block) {
+        line += y < block->lines.size() ? block->lines[y] : std::string(block->width, ' ');
+        line.append(gap, ' ');
+      }
+      absl::StrAppend(&text, absl::StripTrailingAsciiWhitespace(line), "\n");
+    }
+    text += separator;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string TerminalMaps(const std::vector<Panel>& panels, const Terminal& terminal) {
+  const Legend legend(panels);
+  std::vector<Block> maps;
+  maps.reserve(panels.size());
+  for (const Panel& panel : panels) maps.push_back(Draw(panel, legend, terminal));
+  return Flow(maps, terminal.columns, kGap, "\n") +
+         Flow(Keys(legend, terminal.colour), terminal.columns, 2, "");
+}
+
+}  // namespace ird::pictures
