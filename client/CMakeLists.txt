@@ -9,3 +9,4 @@ target_link_libraries(ird_client PUBLIC ird_messages absl::status absl::statusor
 
 add_subdirectory(formats)
 add_subdirectory(pictures)
+add_subdirectory(cli)

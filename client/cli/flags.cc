@@ -1,0 +1,42 @@
+#include "client/cli/flags.h"
+
+#include <cmath>
+
+#include "absl/strings/numbers.h"
+#include "client/pictures/pictures.h"
+
+namespace ird::cli {
+namespace {
+
+template <typename T>
+absl::Status ParseWhole(const std::string& text, T* value) {
+  if (absl::SimpleAtoi(text, value)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("\"", text, "\" is not a whole number that fits in ", sizeof(T) * 8, " bits"));
+}
+
+}  // namespace
+
+absl::Status ParseValue(const std::string& text, std::string* value) {
+  *value = text;
+  return text.empty() ? absl::InvalidArgumentError("must not be empty") : absl::OkStatus();
+}
+
+absl::Status ParseValue(const std::string& text, int* value) { return ParseWhole(text, value); }
+
+absl::Status ParseValue(const std::string& text, int64_t* value) { return ParseWhole(text, value); }
+
+absl::Status ParseValue(const std::string& text, double* value) {
+  if (absl::SimpleAtod(text, value) && std::isfinite(*value)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("\"", text, "\" is not a finite number"));
+}
+
+Flag AddPictureFlag(Flags& flags, const std::string& name, std::string* file,
+                    const std::string& help) {
+  return flags.Parse(name + " FILE", help + ", as .png or .svg", [file](const std::string& text) {
+    *file = text;
+    return pictures::CheckPictureFile(text);
+  });
+}
+
+}  // namespace ird::cli

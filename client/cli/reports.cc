@@ -1,0 +1,191 @@
+#include "client/cli/reports.h"
+
+#include <cmath>
+#include <map>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/names.h"
+#include "client/cli/output.h"
+
+namespace ird::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::map<std::string, double> Sorted(const google::protobuf::Map<std::string, double>& values) {
+  return {values.begin(), values.end()};
+}
+
+// Rounded for the eye: to three significant digits of `scale`.
+std::string Beside(double value, double scale) {
+  const int decimals = 2 - std::floor(std::log10(scale > 0 ? scale : 1));
+  if (decimals > 6 || decimals < -6) return Number(value);
+  if (std::abs(value) < 0.5 * std::pow(10, -decimals)) value = 0;
+  return absl::StrFormat("%.*f", std::max(decimals, 0), value);
+}
+
+double Magnitude(const v1::Spread& spread) {
+  return std::max(std::abs(spread.low()), std::abs(spread.high()));
+}
+
+std::vector<std::string> SpreadRow(const std::string& label, const v1::Spread& spread) {
+  std::vector<std::string> row = {label};
+  for (const double value : {spread.low(), spread.median(), spread.high(), spread.mean()}) {
+    row.push_back(Beside(value, Magnitude(spread)));
+  }
+  return row;
+}
+
+void PrintFence(const v1::FenceReport& fence) {
+  if (fence.unfamiliar_state_count() == 0) return;
+  const std::string ground = absl::StrCat(Count(fence.unfamiliar_state_count(), "unfamiliar state"),
+                                          " (", Listed(fence.features()), ")");
+  if (fence.expected_touches() > 0) {
+    Paragraph("It cannot be sure to avoid the ", ground, ": it expects ",
+              Number(fence.expected_touches()), " steps on or past them.");
+  } else {
+    Paragraph("It keeps off the ", ground, ".");
+  }
+  if (fence.stopped()) {
+    Paragraph(
+        "The fence stopped it: unfamiliar ground is on the goal or in the way. Say what that "
+        "ground costs with `ird ask`, or plan with --no-fence.");
+  }
+}
+
+std::string Cause(const v1::RiskDriver& driver) {
+  switch (driver.cause()) {
+    case v1::RiskDriver::CAUSE_UNSEEN:
+      return "never seen in training";
+    case v1::RiskDriver::CAUSE_NEW_COMBINATION:
+      return "each seen in training, but never in this combination";
+    default:
+      return "seen in training, which left the weight loose";
+  }
+}
+
+}  // namespace
+
+std::string Kind(const v1::MdpSummary& summary) {
+  if (summary.width() == 0) {
+    return absl::StrCat("table of ", Count(summary.state_count(), "state"), " and ",
+                        Count(summary.action_count(), "action"));
+  }
+  return absl::StrCat(summary.site() ? "site" : "grid", " of ", summary.width(), " x ",
+                      summary.height(), " cells");
+}
+
+std::vector<std::string> ProxiesOf(const v1::Posterior& posterior) {
+  std::vector<std::string> proxies;
+  for (const std::string& name : posterior.proxy_rewards()) proxies.push_back(ShortName(name));
+  return proxies;
+}
+
+void PrintMdp(const v1::Mdp& mdp) {
+  const v1::MdpSummary& summary = mdp.summary();
+  Paragraph(ShortName(mdp.name()), " is a ", Kind(summary),
+            summary.site() ? "" : absl::StrCat(", with horizon ", summary.horizon()),
+            ". Features: ",
+            summary.feature_names().empty() ? "none" : Listed(summary.feature_names()), ".");
+}
+
+void PrintProxy(const v1::ProxyReward& proxy) {
+  const std::string kind =
+      proxy.has_choice()
+          ? absl::StrCat("weights picked over ", Count(proxy.choice().rejected_size(), "other"))
+      : proxy.has_table() ? "a reward table"
+                          : "written weights";
+  Paragraph(ShortName(proxy.name()), " is ", kind, ", with rationality ",
+            Number(proxy.rationality()), ".");
+  if (proxy.has_derived_mdp()) {
+    const v1::DerivedMdp& derived = proxy.derived_mdp();
+    Paragraph("Training uses ", Count(derived.state_count(), "state"), " from tiles ",
+              Count(derived.tile_size(), "cell"), " wide, with horizon ", derived.horizon(), ".");
+    if (!derived.unpriced_features().empty()) {
+      Paragraph("Not priced, and so unfamiliar: ", Listed(derived.unpriced_features()), ".");
+    }
+  }
+  Rows rows = {{"feature", "weight", "collected in training"}};
+  const auto& weights = proxy.weights().values();
+  for (const auto& [feature, total] : Sorted(proxy.expected_features())) {
+    rows.push_back(
+        {feature, weights.contains(feature) ? Number(weights.at(feature)) : "-", Number(total)});
+  }
+  Say("");
+  PrintTable(rows);
+}
+
+void PrintPosterior(const v1::Posterior& posterior) {
+  const std::vector<std::string> proxies = ProxiesOf(posterior);
+  const v1::Diagnostics& diagnostics = posterior.diagnostics();
+  // In full, so that a mistaken one can be found and left out.
+  Paragraph(ShortName(posterior.name()), " rests on ",
+            proxies.empty() ? "no proxy reward" : absl::StrJoin(proxies, ", "), ".");
+  PrintWeights(posterior);
+  if (diagnostics.gradient_count() == 0) {
+    Paragraph(Count(diagnostics.sample_count(), "sample"), ", supplied by the caller.");
+    return;
+  }
+  const bool sampled = posterior.options().normalizer() == v1::NORMALIZER_SAMPLE;
+  Paragraph(sampled ? "Sample-Z" : "MaxEnt-Z", " with beta ", Number(posterior.options().beta()),
+            ": ", diagnostics.sample_count(), " samples, ",
+            std::lround(diagnostics.min_effective_sample_size()), " effective, R-hat ",
+            absl::StrFormat("%.3f", diagnostics.max_r_hat()), ", ",
+            Count(diagnostics.divergences(), "divergence"), ".");
+}
+
+void PrintWeights(const v1::Posterior& posterior) {
+  Rows rows = {{"feature", "5%", "median", "95%", "mean", "written"}};
+  for (const v1::WeightSummary& weight : posterior.weights()) {
+    std::vector<std::string>& row = rows.emplace_back(SpreadRow(weight.feature(), weight.spread()));
+    row.push_back(weight.has_written() ? Number(weight.written()) : "-");
+    if (!weight.seen()) row.push_back("never seen in training");
+  }
+  Say("");
+  PrintTable(rows);
+  Say("");
+}
+
+void PrintPlan(const v1::PlanResponse& plan) {
+  if (plan.has_goal_probability()) {
+    Paragraph("The plan reaches a goal with probability ", Percent(plan.goal_probability()), ".");
+  }
+  std::vector<std::string> totals;
+  for (const auto& [feature, total] : Sorted(plan.expected_features())) {
+    totals.push_back(absl::StrCat(feature, " ", Number(total)));
+  }
+  if (!totals.empty()) {
+    Paragraph("In ", Count(plan.actions_size(), "step"), " it expects to collect ", Listed(totals),
+              ".");
+  }
+  Paragraph("Its objective is ", Number(plan.objective()),
+            plan.optimality_gap() > 0
+                ? absl::StrCat(", within ", Number(plan.optimality_gap()), " of the best.")
+                : ".");
+  if (!plan.unseen_features().empty()) {
+    Paragraph("Never seen in training: ", Listed(plan.unseen_features()), ".");
+  }
+  PrintFence(plan.fence());
+  if (!plan.overpriced_features().empty()) {
+    Paragraph("Shunned in training, and so taken to be worse than written: ",
+              Listed(plan.overpriced_features()), ".");
+  }
+}
+
+void PrintExplanation(const v1::Explanation& explanation) {
+  PrintTable({{"return over the posterior", "5%", "median", "95%", "mean"},
+              SpreadRow("this plan", explanation.plan_return()),
+              SpreadRow("the plan for the mean reward", explanation.mean_plan_return())});
+  Say("");
+  Paragraph("Caution costs ", Number(explanation.cost_of_caution()), " of the mean return.");
+  if (explanation.drivers().empty()) return;
+  Rows rows = {{"share", "what makes the plan for the mean risky", "why"}};
+  for (const v1::RiskDriver& driver : explanation.drivers()) {
+    rows.push_back({Percent(driver.share()), Listed(driver.features()), Cause(driver)});
+  }
+  Say("");
+  PrintTable(rows);
+}
+
+}  // namespace ird::cli

@@ -1,0 +1,28 @@
+// The server's replies in words, for the commands that share them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ird/v1/mdp.pb.h"
+#include "ird/v1/plan.pb.h"
+#include "ird/v1/posterior.pb.h"
+#include "ird/v1/reward.pb.h"
+
+namespace ird::cli {
+
+// Such as "grid of 12 x 8 cells".
+std::string Kind(const v1::MdpSummary& summary);
+std::vector<std::string> ProxiesOf(const v1::Posterior& posterior);
+
+void PrintMdp(const v1::Mdp& mdp);
+void PrintProxy(const v1::ProxyReward& proxy);
+// What it rests on, whether it converged, and a table of the weights' intervals.
+void PrintPosterior(const v1::Posterior& posterior);
+// The table alone, between blank lines.
+void PrintWeights(const v1::Posterior& posterior);
+// Whether the plan arrives, what it collects, and what held it back.
+void PrintPlan(const v1::PlanResponse& plan);
+void PrintExplanation(const v1::Explanation& explanation);
+
+}  // namespace ird::cli

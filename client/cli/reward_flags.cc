@@ -1,0 +1,125 @@
+#include "client/cli/reward_flags.h"
+
+#include <map>
+
+#include "absl/strings/str_join.h"
+#include "client/cli/names.h"
+#include "client/cli/output.h"
+#include "client/formats/rewards.h"
+
+namespace ird::cli {
+namespace {
+
+absl::Status ReadNamedValues(const std::string& flag, const std::string& text,
+                             google::protobuf::Map<std::string, double>* values) {
+  const absl::StatusOr<v1::Weights> weights = formats::ReadWeights(text);
+  if (!weights.ok()) return Invalid(flag, weights.status().message());
+  *values = weights->values();
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::string FormatWeights(const v1::Weights& weights) {
+  const std::map<std::string, double> sorted(weights.values().begin(), weights.values().end());
+  return absl::StrJoin(sorted, ",", [](std::string* text, const auto& weight) {
+    absl::StrAppend(text, weight.first, "=", Number(weight.second));
+  });
+}
+
+void RewardFlags::Declare(Flags& flags) {
+  takes_posterior_ = true;
+  flags.Under("Reward (one of)").Add("--posterior ID", &posterior_, "A stored posterior");
+  DeclareLiteral(flags);
+}
+
+void RewardFlags::DeclareLiteral(Flags& flags) {
+  Flags reward = flags.Under("Reward (one of)");
+  reward.Add("--weights NAME=W,...|FILE", &weights_,
+             "A weight for each feature, typed or as a YAML or JSON mapping");
+  reward.Add("--table FILE", &table_file_,
+             "A reward for each state, or each state and action: .npy, CSV or JSON");
+}
+
+absl::StatusOr<v1::Reward> RewardFlags::Read() const {
+  if (!posterior_.empty() + !weights_.empty() + !table_file_.empty() != 1) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "give exactly one of ", takes_posterior_ ? "--posterior, " : "", "--weights and --table"));
+  }
+  v1::Reward reward;
+  if (!posterior_.empty()) {
+    reward.set_posterior(PosteriorName(posterior_));
+  } else if (!weights_.empty()) {
+    IRD_RETURN_IF_ERROR(
+        ReadNamedValues("--weights", weights_, reward.mutable_weights()->mutable_values()));
+  } else {
+    IRD_ASSIGN_OR_RETURN(*reward.mutable_table(), formats::ReadRewardTable(table_file_));
+  }
+  return reward;
+}
+
+void RiskFlags::Declare(Flags& flags) {
+  Flags risk = flags.Under("Risk, for a posterior");
+  risk.Add("--alpha A", &alpha_,
+           "Maximise the mean of the worst 1 - A of the samples: 0 is the mean, 1 the worst case. "
+           "Default: 0.8");
+  risk.Choose<v1::RiskScope>(
+      "--scope", &scope_, "Judge each step, or the whole return. Default: step",
+      {{"step", v1::RISK_SCOPE_STEP}, {"trajectory", v1::RISK_SCOPE_TRAJECTORY}});
+  risk.Choose<v1::Baseline>("--baseline", &baseline_,
+                            "What each sample is measured against. Default: training-features",
+                            {{"training-features", v1::BASELINE_TRAINING_FEATURES},
+                             {"initial-state", v1::BASELINE_INITIAL_STATE},
+                             {"log-partition", v1::BASELINE_LOG_PARTITION},
+                             {"none", v1::BASELINE_NONE}});
+  risk.Add("--no-fence", &no_fence_, "As in the paper: unfamiliar states cost only their risk");
+}
+
+v1::Risk RiskFlags::risk() const {
+  v1::Risk risk;
+  if (alpha_) risk.set_alpha(*alpha_);
+  risk.set_scope(scope_);
+  risk.set_baseline(baseline_);
+  risk.set_disable_fence(no_fence_);
+  return risk;
+}
+
+void InferenceFlags::Declare(Flags& flags) {
+  Flags inference = flags.Under("Inference");
+  inference.Choose<v1::Normalizer>(
+      "--normalizer", &normalizer_, "MaxEnt-Z or Sample-Z. Default: maxent",
+      {{"maxent", v1::NORMALIZER_MAXENT}, {"sample", v1::NORMALIZER_SAMPLE}});
+  inference.Add("--beta B", &beta_,
+                "How close to optimal the designer is. Default: 30 for maxent, 1 for sample");
+  inference.Add("--samples N", &sample_count_, "Draw at least this many. Default: 1000");
+  inference.Add("--seed N", &seed_, "One seed gives one result. Default: 0");
+  inference.Add("--prior-stddev NAME=S,...|FILE", &prior_stddev_,
+                "Gaussian priors for these features; the default prior covers the others");
+  inference.Add("--prior-mean NAME=M,...|FILE", &prior_mean_, "Their means. Default: 0");
+  inference.Add("--alternatives FILE", &alternatives_file_,
+                "For Sample-Z: a YAML or JSON list of the proxies that the designer might have "
+                "written. Default: 200 drawn from the prior");
+}
+
+absl::StatusOr<v1::InferenceOptions> InferenceFlags::Read() const {
+  v1::InferenceOptions options;
+  options.set_normalizer(normalizer_);
+  if (beta_) options.set_beta(*beta_);
+  options.set_sample_count(sample_count_);
+  options.set_seed(seed_);
+  if (!prior_mean_.empty()) {
+    IRD_RETURN_IF_ERROR(
+        ReadNamedValues("--prior-mean", prior_mean_, options.mutable_prior()->mutable_mean()));
+  }
+  if (!prior_stddev_.empty()) {
+    IRD_RETURN_IF_ERROR(ReadNamedValues("--prior-stddev", prior_stddev_,
+                                        options.mutable_prior()->mutable_stddev()));
+  }
+  if (!alternatives_file_.empty()) {
+    IRD_ASSIGN_OR_RETURN(const auto alternatives, formats::ReadWeightsList(alternatives_file_));
+    options.mutable_alternative_proxies()->Add(alternatives.begin(), alternatives.end());
+  }
+  return options;
+}
+
+}  // namespace ird::cli

@@ -1,0 +1,63 @@
+// A world as commands take it: the name of a stored MDP, or a file.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "base/status.h"
+#include "client/cli/flags.h"
+#include "client/formats/world.h"
+#include "ird/client.h"
+
+namespace ird::cli {
+
+// Ids have no dots or slashes, so an argument with one is a file, unless it starts with "mdps/".
+class WorldArgument {
+ public:
+  // The positional argument, --horizon and --allow-unknown.
+  void Declare(Flags& flags);
+  // The same where only a file will do.
+  void DeclareFile(Flags& flags);
+
+  const std::string& typed() const { return typed_; }
+  bool is_file() const;
+  std::string stored_name() const;
+
+  // Reads the file, once, and prints the reader's notes.
+  absl::StatusOr<const v1::Mdp*> Read();
+  // The whole world, from the file or else from the server.
+  absl::StatusOr<const v1::Mdp*> Load(const Client& client);
+
+  // Sets the request's `mdp` or `inline_mdp`.
+  template <typename Request>
+  absl::Status Fill(Request& request) {
+    if (is_file()) {
+      IRD_ASSIGN_OR_RETURN(const v1::Mdp* mdp, Read());
+      *request.mutable_inline_mdp() = *mdp;
+      return absl::OkStatus();
+    }
+    request.set_mdp(stored_name());
+    return CheckNoFileOptions();
+  }
+
+  // Points a server's refusal of the world at the line of its file.
+  absl::Status Locate(const absl::Status& status) const;
+
+  template <typename T>
+  absl::StatusOr<T> Locate(absl::StatusOr<T> reply) const {
+    if (reply.ok()) return reply;
+    return Locate(reply.status());
+  }
+
+ private:
+  void DeclareOptions(Flags& flags);
+  absl::Status CheckNoFileOptions() const;
+
+  std::string typed_;
+  bool file_only_ = false;
+  formats::WorldOptions options_;
+  std::optional<formats::World> world_;
+};
+
+}  // namespace ird::cli
