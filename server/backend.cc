@@ -17,4 +17,11 @@ Backend::Backend(Store& store, const Capacity& capacity)
       streams("streams", capacity.streams, 0),
       replans("replans", 2 * capacity.threads + 2, capacity.streams) {}
 
+std::shared_ptr<ThreadPool> Backend::BackgroundPool() {
+  absl::MutexLock lock(&mutex_);
+  std::shared_ptr<ThreadPool> shared = background_pool_.lock();
+  if (shared == nullptr) background_pool_ = shared = std::make_shared<ThreadPool>(capacity.threads);
+  return shared;
+}
+
 }  // namespace ird::server

@@ -20,8 +20,12 @@ struct Capacity {
   int streams = 1000;
 };
 
-struct Backend {
+class Backend {
+ public:
   Backend(Store& store, const Capacity& capacity);
+
+  // The threads of background work. They last only while some is running: see Call.
+  std::shared_ptr<ThreadPool> BackgroundPool();
 
   Store& store;
   const Capacity capacity;
@@ -35,6 +39,12 @@ struct Backend {
   Gate inferences;
   Gate streams;
   Gate replans;  // Of open streams, which wait and are never refused.
+
+  std::atomic<bool> draining = false;  // Streams then end, so that robots move to another server.
+
+ private:
+  absl::Mutex mutex_;
+  std::weak_ptr<ThreadPool> background_pool_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace ird::server

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "absl/types/span.h"
-#include "google/protobuf/arena.h"
 #include "google/protobuf/message.h"
 #include "server/call.h"
 
@@ -31,7 +30,7 @@ class Exchange {
 struct Method {
   std::string name;      // As in service.proto.
   Role role;             // The least that may call it.
-  Gate Backend::* gate;  // Where it waits for its turn.
+  Gate Backend::* gate;  // Where it waits for its turn; `streams` makes it a stream.
   // Admits the call, reads its requests and writes its responses.
   std::function<absl::Status(Call&, Exchange&)> serve;
 };

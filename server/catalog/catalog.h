@@ -28,8 +28,24 @@ absl::StatusOr<World> LoadWorld(const Call& call, absl::string_view name, absl::
 absl::StatusOr<StoredPosterior> LoadPosterior(const Call& call, absl::string_view name,
                                               absl::string_view field);
 
-// Refusals name fields within `field`.
-absl::StatusOr<World> BuildWorld(const Call& call, const v1::Mdp& mdp, absl::string_view field);
+// Refusals name fields within `field`. With a `uid`, the world is cached under it.
+absl::StatusOr<World> BuildWorld(const Call& call, const v1::Mdp& mdp, absl::string_view field,
+                                 const std::string& uid = "");
+
+// What `proxy` shows in `world`, cached under `uid`. Refusals name fields within `proxy_reward`.
+absl::StatusOr<std::shared_ptr<const Observation>> BuildObservation(const Call& call,
+                                                                    const World& world,
+                                                                    const v1::ProxyReward& proxy,
+                                                                    const std::string& uid);
+absl::StatusOr<std::shared_ptr<const Observation>> LoadObservation(const Call& call,
+                                                                   const Reference& proxy);
+
+// Cached under `uid`. Refusals name fields of the Posterior message.
+absl::StatusOr<std::shared_ptr<const Posterior>> BuildPosterior(const Call& call,
+                                                                const Observations& observations,
+                                                                const InferenceOptions& options,
+                                                                RewardSamples samples,
+                                                                const std::string& uid);
 
 // For any request with the fields `mdp` and `inline_mdp`.
 template <typename Request>

@@ -5,13 +5,20 @@
 
 #include "absl/status/statusor.h"
 #include "core/compute/statistics.h"
-#include "core/mdp/features.h"
+#include "core/inference/observation.h"
+#include "core/mdp/mdp.h"
 #include "core/planning/risk.h"
 #include "ird/v1/reward.pb.h"
 
 namespace ird::server {
 
 using ValueMap = google::protobuf::Map<std::string, double>;
+
+// Copies a container into a repeated field.
+template <typename Values, typename Field>
+void Assign(const Values& values, Field& field) {
+  field.Assign(values.begin(), values.end());
+}
 
 inline NamedValues ToNamedValues(const ValueMap& values) { return {values.begin(), values.end()}; }
 
@@ -25,6 +32,16 @@ LiteralReward ToLiteralReward(const Message& message) {
   if (message.has_weights()) return ToNamedValues(message.weights().values());
   return std::vector<double>(message.table().values().begin(), message.table().values().end());
 }
+
+// Refuses more than kMaxRivalProxies, as a fault of `field`.
+absl::StatusOr<std::vector<NamedValues>> ToRivals(
+    const google::protobuf::RepeatedPtrField<v1::Weights>& rivals, absl::string_view field);
+
+// Refusals name fields of the message.
+absl::StatusOr<Proxy> ToProxy(const v1::ProxyReward& message);
+
+// Fills in the output fields.
+void WriteObservation(const Observation& observation, v1::ProxyReward& message);
 
 // Fills in the defaults. Refusals name fields as `risk.alpha`.
 absl::StatusOr<Risk> ToRisk(const v1::Risk& message);

@@ -1,0 +1,36 @@
+// The table of RPCs: who may call each, where it waits, and its handler.
+#include <vector>
+
+#include "server/dispatch.h"
+#include "server/handlers/mdps.h"
+#include "server/handlers/plan.h"
+#include "server/handlers/posteriors.h"
+#include "server/handlers/proxy_rewards.h"
+
+namespace ird::server {
+
+absl::Span<const Method> Methods() {
+  using enum Role;
+  static const auto* const methods = new std::vector<Method>{
+      Unary("CreateMdp", kDesigner, &Backend::plans, &HandleCreateMdp),
+      Unary("GetMdp", kRobot, &Backend::lookups, &HandleGetMdp),
+      Unary("ListMdps", kRobot, &Backend::lookups, &HandleListMdps),
+      Unary("DeleteMdp", kDesigner, &Backend::lookups, &HandleDeleteMdp),
+
+      Unary("CreateProxyReward", kDesigner, &Backend::plans, &HandleCreateProxyReward),
+      Unary("GetProxyReward", kRobot, &Backend::lookups, &HandleGetProxyReward),
+      Unary("ListProxyRewards", kRobot, &Backend::lookups, &HandleListProxyRewards),
+      Unary("DeleteProxyReward", kDesigner, &Backend::lookups, &HandleDeleteProxyReward),
+
+      Unary("CreatePosterior", kDesigner, &Backend::inferences, &HandleCreatePosterior),
+      Reporting("InferPosterior", kDesigner, &Backend::inferences, &HandleInferPosterior),
+      Unary("GetPosterior", kRobot, &Backend::lookups, &HandleGetPosterior),
+      Unary("ListPosteriors", kRobot, &Backend::lookups, &HandleListPosteriors),
+      Unary("DeletePosterior", kDesigner, &Backend::lookups, &HandleDeletePosterior),
+
+      Unary("Plan", kRobot, &Backend::plans, &HandlePlan),
+  };
+  return *methods;
+}
+
+}  // namespace ird::server
