@@ -1,0 +1,60 @@
+// Who may call the server, and how it proves its own identity.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "server/access/address.h"
+#include "server/method.h"
+
+namespace ird::server {
+
+// Where the credentials are. Each may be empty.
+struct CredentialSources {
+  std::string folder;  // As tools/credentials.sh writes it. It gives the files not named below.
+  std::string certificate_file;
+  std::string key_file;
+  std::string client_ca_file;
+  std::string robot_token_file;
+  std::string designer_token_file;
+  std::string robot_token;
+  std::string designer_token;
+};
+
+class Credentials {
+ public:
+  // No refusal holds a secret.
+  static absl::StatusOr<Credentials> Load(CredentialSources sources);
+
+  // As PEM. Empty without TLS, and without client certificates.
+  const std::string& certificate() const { return certificate_; }
+  const std::string& key() const { return key_; }
+  const std::string& client_ca() const { return client_ca_; }
+
+  bool has_tls() const { return !certificate_.empty(); }
+  bool is_required() const { return !client_ca_.empty() || !roles_.empty(); }
+
+  // Beyond loopback there must be TLS, and a way to tell callers apart.
+  absl::Status CheckExposure(const Address& address) const;
+
+  // Whether a caller has the `needed` role, by the value of its authorization header or else by
+  // the subject (RFC 2253) of a certificate that TLS has verified.
+  absl::Status Authorize(std::optional<absl::string_view> authorization,
+                         std::optional<absl::string_view> subject, Role needed) const;
+
+ private:
+  absl::Status LoadTls(const CredentialSources& sources);
+  absl::Status LoadTokens(const std::string& path, Role role);
+  absl::Status AddToken(absl::string_view token, Role role, absl::string_view source);
+  absl::StatusOr<Role> RoleOfToken(absl::string_view authorization) const;
+
+  std::string certificate_;
+  std::string key_;
+  std::string client_ca_;
+  // By a token's digest, so that the time of a lookup tells nothing of any token.
+  absl::flat_hash_map<std::string, Role> roles_;
+};
+
+}  // namespace ird::server

@@ -1,0 +1,30 @@
+// The log: a JSON object a line on the standard error.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <variant>
+
+#include "absl/strings/string_view.h"
+
+namespace ird::server {
+
+enum class LogLevel { kInfo, kWarning, kError, kOff };
+
+struct LogField {
+  const char* key;
+  std::variant<absl::string_view, double> value;
+};
+
+// Until it is destroyed, a thread writes the lines from `level` up. If they come faster than they
+// are read, the oldest are dropped: a stalled reader must not stall a robot.
+class LogWriter {
+ public:
+  explicit LogWriter(LogLevel level);
+  LogWriter(const LogWriter&) = delete;
+  ~LogWriter();
+};
+
+void Log(LogLevel level, absl::string_view event, std::initializer_list<LogField> fields = {});
+
+}  // namespace ird::server

@@ -1,0 +1,195 @@
+#include "server/program/server.h"
+
+#include <grpc/support/log.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/security/tls_credentials_options.h>
+
+#include <csignal>
+#include <future>
+#include <iostream>
+
+#include "absl/time/clock.h"
+#include "grpc/health/v1/health.grpc.pb.h"
+#include "server/admission/cost.h"
+#include "server/program/service.h"
+
+namespace ird::server {
+namespace {
+
+struct Listener {
+  std::unique_ptr<grpc::Server> server;
+  Address address;  // With the port that it got.
+};
+
+void AdoptLibraryLogs() {
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    Log(LogLevel::kWarning, "grpc", {{"message", entry->message}});
+  });
+  // All that protobuf would say is that a request is malformed, and the caller is told that.
+  google::protobuf::SetLogHandler(nullptr);
+}
+
+std::shared_ptr<grpc::ServerCredentials> Transport(const Credentials& credentials) {
+  if (!credentials.has_tls()) return grpc::InsecureServerCredentials();
+  // A certificate is checked if it is shown, but not demanded: a token will do, and health is open.
+  grpc::SslServerCredentialsOptions options(credentials.client_ca().empty()
+                                                ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                                                : GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY);
+  options.pem_root_certs = credentials.client_ca();
+  options.pem_key_cert_pairs = {{credentials.key(), credentials.certificate()}};
+  return grpc::SslServerCredentials(options);
+}
+
+absl::StatusOr<Listener> Listen(grpc::ServerBuilder& builder, Address address,
+                                const Credentials& credentials) {
+  // Otherwise two servers would share a port in silence.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  const std::string wanted = address.ToString();
+  builder.AddListeningPort(wanted, Transport(credentials), &address.port);
+  std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
+  if (server == nullptr) {
+    return absl::UnavailableError(absl::StrCat(
+        "cannot listen on ", wanted, "; is that this machine's address, and is the port free?"));
+  }
+  server->GetHealthCheckService()->SetServingStatus(kServiceName, true);
+  return Listener{std::move(server), std::move(address)};
+}
+
+void Configure(grpc::ServerBuilder& builder, const Flags& flags) {
+  const Capacity& capacity = flags.capacity;
+  // Each call has a thread. The gates refuse first; this bounds callers that never send a request.
+  grpc::ResourceQuota quota;
+  quota.SetMaxThreads(capacity.streams + 3 * capacity.queue_length + 4 * capacity.threads + 256);
+  quota.Resize(std::max<int64_t>(capacity.memory_bytes / 4, int64_t{2} * kMaxMessageBytes));
+  builder.SetResourceQuota(quota);
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // With gRPC's default of 2, overlapping calls start and end a thread each.
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 8);
+
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);  // Clients may ping as they like.
+  if (flags.max_connection_age_seconds > 0) {
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS,
+                               1000 * flags.max_connection_age_seconds);
+  }
+}
+
+absl::StatusOr<Listener> ListenForProbes(const std::string& text) {
+  IRD_ASSIGN_OR_RETURN(const Address address, Address::Parse(text, "--health-listen"));
+  grpc::ServerBuilder builder;
+  grpc::ResourceQuota quota;
+  builder.SetResourceQuota(quota.SetMaxThreads(16));
+  return Listen(builder, address, Credentials());
+}
+
+// Takes no new call, lets those in progress finish, and then cuts off whatever is left: streams of
+// robots that are standing still, and watchers of the health.
+void Drain(grpc::Server& server, const Service& service, absl::Duration timeout) {
+  const absl::Time deadline = absl::Now() + timeout;
+  const std::future<void> closed = std::async(std::launch::async, [&] { server.Shutdown(); });
+  const auto wait = [&](int milliseconds) {
+    return closed.wait_for(std::chrono::milliseconds(milliseconds)) == std::future_status::ready;
+  };
+  while (!wait(10) && service.calls_in_progress() > 0 && absl::Now() < deadline) continue;
+  if (!wait(500)) grpc_server_cancel_all_calls(server.c_server());
+}
+
+}  // namespace
+
+absl::Status Serve(const Flags& flags) {
+  sigset_t stop;
+  sigemptyset(&stop);
+  sigaddset(&stop, SIGTERM);
+  sigaddset(&stop, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &stop, nullptr);
+  const LogWriter log(flags.log_level);
+  AdoptLibraryLogs();
+
+  IRD_ASSIGN_OR_RETURN(const Address address, Address::Parse(flags.listen, "--listen"));
+  IRD_ASSIGN_OR_RETURN(const Credentials credentials, Credentials::Load(flags.credentials));
+  if (const absl::Status exposure = credentials.CheckExposure(address); !exposure.ok()) {
+    if (!flags.insecure) return exposure;
+    Log(LogLevel::kWarning, "listening beyond loopback without TLS or without credentials");
+  }
+  IRD_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenStore(flags.store));
+  Backend backend(*store, flags.capacity);
+  Metrics metrics(backend);
+  Service service(backend, credentials, metrics, flags.slow_call_seconds);
+
+  std::string metrics_address;
+  if (!flags.metrics_listen.empty()) {
+    IRD_ASSIGN_OR_RETURN(Address at, Address::Parse(flags.metrics_listen, "--metrics-listen"));
+    IRD_ASSIGN_OR_RETURN(at, metrics.Expose(at));
+    metrics_address = at.ToString();
+  }
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::ServerBuilder builder;
+  Configure(builder, flags);
+  IRD_ASSIGN_OR_RETURN(const Listener api,
+                       Listen(builder.RegisterService(&service), address, credentials));
+  Listener probes;
+  if (!flags.health_listen.empty()) {
+    IRD_ASSIGN_OR_RETURN(probes, ListenForProbes(flags.health_listen));
+  }
+
+  std::cout << "ird-server listening on " << api.address.ToString() << '\n';
+  if (probes.server != nullptr) std::cout << "health on " << probes.address.ToString() << '\n';
+  if (!metrics_address.empty()) std::cout << "metrics on " << metrics_address << '\n';
+  std::cout.flush();
+  Log(LogLevel::kInfo, "serving",
+      {{"version", IRD_VERSION},
+       {"address", api.address.ToString()},
+       {"store", DescribeStore(flags.store)},
+       {"threads", static_cast<double>(flags.capacity.threads)},
+       {"memory_mib", static_cast<double>(flags.capacity.memory_bytes >> 20)}});
+
+  int signal = 0;
+  sigwait(&stop, &signal);
+  pthread_sigmask(SIG_UNBLOCK, &stop, nullptr);  // A second signal ends the process at once.
+  Log(LogLevel::kInfo, "draining");
+  api.server->GetHealthCheckService()->Shutdown();
+  if (probes.server != nullptr) probes.server->GetHealthCheckService()->Shutdown();
+  absl::SleepFor(absl::Seconds(flags.drain_delay_seconds));
+  backend.draining = true;
+  Drain(*api.server, service, absl::Seconds(flags.drain_timeout_seconds));
+  if (probes.server != nullptr) probes.server->Shutdown(std::chrono::system_clock::now());
+  Log(LogLevel::kInfo, "stopped");
+  return absl::OkStatus();
+}
+
+absl::Status CheckHealth(const Flags& flags) {
+  const bool own_port = !flags.health_listen.empty();
+  IRD_ASSIGN_OR_RETURN(const Address address,
+                       own_port ? Address::Parse(flags.health_listen, "--health-listen")
+                                : Address::Parse(flags.listen, "--listen"));
+  std::shared_ptr<grpc::ChannelCredentials> transport = grpc::InsecureChannelCredentials();
+  const CredentialSources& sources = flags.credentials;
+  if (!own_port && !(sources.folder.empty() && sources.certificate_file.empty())) {
+    // The probe sends no secret, and the certificate need not name this machine's own address.
+    namespace tls = grpc::experimental;
+    tls::TlsChannelCredentialsOptions options;
+    options.set_verify_server_certs(false);
+    options.set_check_call_host(false);
+    options.set_certificate_verifier(std::make_shared<tls::NoOpCertificateVerifier>());
+    transport = tls::TlsCredentials(options);
+  }
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  const std::string target = address.Local().ToString();
+  grpc::health::v1::Health::Stub health(grpc::CreateCustomChannel(target, transport, arguments));
+
+  grpc::ClientContext context;
+  context.set_deadline(absl::ToChronoTime(absl::Now() + absl::Seconds(3)));
+  grpc::health::v1::HealthCheckResponse response;
+  const grpc::Status status = health.Check(&context, {}, &response);
+  if (status.ok() && response.status() == response.SERVING) return absl::OkStatus();
+  return absl::UnavailableError(
+      absl::StrCat(target, " is not serving", status.ok() ? "" : ": ", status.error_message()));
+}
+
+}  // namespace ird::server
