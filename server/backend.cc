@@ -1,8 +1,11 @@
 #include "server/backend.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace ird::server {
+
+constexpr int kUnbounded = std::numeric_limits<int>::max();
 
 // There are more places than threads, so that a few long calls do not hold up all the short ones.
 Backend::Backend(Store& store, const Capacity& capacity)
@@ -15,7 +18,8 @@ Backend::Backend(Store& store, const Capacity& capacity)
       plans("plans", 2 * capacity.threads + 2, capacity.queue_length),
       inferences("inferences", std::max(2, capacity.threads / 4), capacity.queue_length),
       streams("streams", capacity.streams, 0),
-      replans("replans", 2 * capacity.threads + 2, capacity.streams) {}
+      replans("replans", 2 * capacity.threads + 2, kUnbounded),
+      bulk_reads("bulk reads", 2, kUnbounded) {}
 
 std::shared_ptr<ThreadPool> Backend::BackgroundPool() {
   absl::MutexLock lock(&mutex_);

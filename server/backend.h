@@ -38,7 +38,9 @@ class Backend {
   Gate plans;
   Gate inferences;
   Gate streams;
-  Gate replans;  // Of open streams, which wait and are never refused.
+  // These two are for calls that have been admitted, which wait here and are never refused.
+  Gate replans;
+  Gate bulk_reads;  // A record's size is known, and can be reserved, only once it has been read.
 
   std::atomic<bool> draining = false;  // Streams then end, so that robots move to another server.
 

@@ -27,7 +27,7 @@ absl::StatusOr<Reservation> Call::Reserve(int64_t bytes) const {
 
 absl::Status Call::Hold(int64_t bytes) {
   IRD_ASSIGN_OR_RETURN(Reservation memory, Reserve(bytes));
-  held_.push_back(std::move(memory));
+  Hold(std::move(memory));
   return absl::OkStatus();
 }
 

@@ -29,6 +29,7 @@ class Call {
   absl::StatusOr<Reservation> Reserve(int64_t bytes) const;
   // The same, kept until the call ends: for a reply.
   absl::Status Hold(int64_t bytes);
+  void Hold(Reservation memory) { held_.push_back(std::move(memory)); }
 
   // A stream takes this round each plan that it computes. Other calls have their turn already.
   absl::StatusOr<Gate::Turn> AwaitReplan() const { return backend_.replans.Enter(context_); }

@@ -34,15 +34,14 @@ absl::Status Parse(const Record& record, Detail detail, Message& resource) {
   return absl::DataLossError(absl::StrCat(record.name, " is damaged in the store"));
 }
 
-// Parsed, and serialised again for a reply.
-int64_t ResourceBytes(const Record& record) { return 5 * std::ssize(record.bulk); }
-
 Detail DetailOf(v1::View view) { return view == v1::VIEW_BASIC ? Detail::kSummary : Detail::kFull; }
 
-absl::Status Read(Call& call, const std::string& name, Detail detail, Message& resource) {
-  IRD_ASSIGN_OR_RETURN(const Record record, call.backend().store.Get(name, detail));
-  IRD_RETURN_IF_ERROR(call.Hold(ResourceBytes(record)));
-  return Parse(record, detail, resource);
+// Sets `memory` to what the record takes when it is parsed, and serialised again for a reply.
+absl::StatusOr<Record> ReadFull(const Call& call, const std::string& name, Reservation& memory) {
+  IRD_ASSIGN_OR_RETURN(const Gate::Turn turn, call.backend().bulk_reads.Enter(call.context()));
+  IRD_ASSIGN_OR_RETURN(Record record, call.backend().store.Get(name, Detail::kFull));
+  IRD_ASSIGN_OR_RETURN(memory, call.Reserve(5 * std::ssize(record.bulk)));
+  return record;
 }
 
 }  // namespace
@@ -81,8 +80,8 @@ absl::Status CreateResource(Call& call, Record& record, absl::FunctionRef<absl::
   }
   if (stored->uid == record.uid) return Parse(record, DetailOf(view), resource);
   if (view == v1::VIEW_BASIC) return Parse(*stored, Detail::kSummary, resource);
-  IRD_ASSIGN_OR_RETURN(const Loaded loaded,
-                       LoadResource(call, {stored->name, stored->uid}, resource));
+  IRD_ASSIGN_OR_RETURN(Loaded loaded, LoadResource(call, {stored->name, stored->uid}, resource));
+  call.Hold(std::move(loaded.memory));
   return absl::OkStatus();
 }
 
@@ -90,7 +89,12 @@ absl::Status GetResource(Call& call, const Collection& collection, const std::st
                          v1::View view, Message& resource) {
   IRD_RETURN_IF_ERROR(collection.CheckName(name, "name"));
   if (!v1::View_IsValid(view)) return Invalid("view", view, " is not a View");
-  return Read(call, name, DetailOf(view), resource);
+  Reservation memory;
+  IRD_ASSIGN_OR_RETURN(const Record record, view == v1::VIEW_BASIC
+                                                ? call.backend().store.Get(name, Detail::kSummary)
+                                                : ReadFull(call, name, memory));
+  call.Hold(std::move(memory));
+  return Parse(record, DetailOf(view), resource);
 }
 
 absl::StatusOr<std::string> ListResources(const Call& call, const Collection& collection,
@@ -130,11 +134,11 @@ absl::StatusOr<Reference> FindResource(const Call& call, const Collection& colle
 
 absl::StatusOr<Loaded> LoadResource(const Call& call, const Reference& reference,
                                     Message& resource) {
-  IRD_ASSIGN_OR_RETURN(Record record, call.backend().store.Get(reference.name, Detail::kFull));
+  Reservation memory;
+  IRD_ASSIGN_OR_RETURN(Record record, ReadFull(call, reference.name, memory));
   if (record.uid != reference.uid) {
     return absl::NotFoundError(absl::StrCat(reference.name, " was deleted during the call"));
   }
-  IRD_ASSIGN_OR_RETURN(Reservation memory, call.Reserve(ResourceBytes(record)));
   IRD_RETURN_IF_ERROR(Parse(record, Detail::kFull, resource));
   return Loaded{std::move(record.dependencies), std::move(memory)};
 }
