@@ -17,6 +17,8 @@ struct Context {
 
   absl::Status Check() const { return interrupt ? interrupt() : absl::OkStatus(); }
 
+  int threads() const { return pool != nullptr ? pool->threads() : 1; }
+
   void ParallelFor(int count, absl::FunctionRef<void(int)> work) const {
     if (pool != nullptr && count > 1) return pool->ParallelFor(count, work);
     for (int i = 0; i < count; ++i) work(i);

@@ -12,9 +12,18 @@ using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowM
 // processor, so that a seed means the same chains everywhere.
 inline constexpr int kLanes = 8;
 
+inline constexpr size_t PadToLanes(size_t size) { return (size + kLanes - 1) / kLanes * kLanes; }
+
 // A column per problem.
 using LaneMatrix = Eigen::Matrix<double, Eigen::Dynamic, kLanes, Eigen::RowMajor>;
 using LaneValues = Eigen::Array<double, 1, kLanes>;
+
+// The dot product of each pair of columns.
+inline LaneValues LaneDots(const LaneMatrix& a, const LaneMatrix& b) {
+  LaneValues sums = LaneValues::Zero();
+  for (Eigen::Index i = 0; i < a.rows(); ++i) sums += a.row(i).array() * b.row(i).array();
+  return sums;
+}
 
 // a × b with the widest SIMD of the running processor, which Eigen can only choose when compiled.
 Matrix Multiply(const Matrix& a, const Matrix& b);

@@ -18,4 +18,7 @@ Spread SpreadOf(Vector samples);
 // Of the columns of `samples`, divided by the number of rows.
 Matrix Covariance(const Matrix& samples);
 
+// row × form × rowᵀ for each row: with a covariance, the variance of the row's weighted sum.
+Vector QuadraticForms(const Matrix& rows, const Matrix& form);
+
 }  // namespace ird

@@ -1,0 +1,22 @@
+// SIMD loops over plain arrays, in the widest instructions of the running processor.
+#pragma once
+
+#include <cstddef>
+
+#include "absl/types/span.h"
+
+namespace ird {
+
+// product (rows × kLanes) = a (rows × depth) × b (depth × kLanes). All are row-major; the rows of
+// `b` and `product` may be further apart than their length.
+void MultiplyPanel(const double* a, size_t rows, size_t depth, const double* b, size_t b_stride,
+                   double* product, size_t product_stride);
+
+void ExpInPlace(absl::Span<double> values);  // Of values that are not NaN, up to 700.
+void LogInPlace(absl::Span<double> values);  // Of positive values.
+
+// The sum of the `count` smallest values, where a fractional count takes that part of the next one.
+// Overwrites `values`, which must have kLanes doubles to spare after its end.
+double SumOfSmallest(absl::Span<double> values, double count);
+
+}  // namespace ird
