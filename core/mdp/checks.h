@@ -18,6 +18,10 @@ absl::Status CheckRange(int64_t value, int64_t least, int64_t most, absl::string
 absl::Status CheckFeatureName(absl::string_view name, absl::string_view field);
 absl::Status CheckNamedValues(const NamedValues& values, absl::string_view field);
 
+// `values` in the order of `names`, with 0 for those left out. Refuses any other name.
+absl::StatusOr<Vector> AlignByName(const NamedValues& values, const std::vector<std::string>& names,
+                                   absl::string_view field);
+
 // Distinct good names and good numbers, one per state or one per state and action.
 absl::Status CheckColumns(absl::Span<const FeatureColumn> columns, int states, int actions,
                           absl::string_view field);

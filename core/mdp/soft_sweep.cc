@@ -1,0 +1,131 @@
+#include "core/mdp/soft_sweep.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "base/status.h"
+#include "core/mdp/sweep_kernel.h"
+
+namespace ird {
+namespace {
+
+// The longest runs of equally long actions that divide the actions evenly.
+int RunLength(const std::vector<double>& lengths) {
+  const int first =
+      std::ranges::find_if(lengths, [&](double x) { return x != lengths[0]; }) - lengths.begin();
+  for (int action = 0; action < std::ssize(lengths); ++action) {
+    if (lengths[action] != lengths[action - action % first]) return 1;
+  }
+  return lengths.size() % first == 0 ? first : 1;
+}
+
+void LayOutTransitions(const Mdp& mdp, SweepLayout& layout) {
+  std::vector<int32_t> numbers(mdp.state_count());
+  for (int i = 0; i < std::ssize(layout.reach.states); ++i) numbers[layout.reach.states[i]] = i;
+  SparseTransitions& rows = layout.transitions;
+  rows.row_starts.push_back(0);
+  for (int i = 0; i < layout.reach.Within(layout.horizon - 1); ++i) {
+    for (int action = 0; action < layout.actions; ++action) {
+      mdp.ForEachOutcome(layout.reach.states[i], action, [&](int state, double probability) {
+        rows.next_states.push_back(numbers[state]);
+        rows.probabilities.push_back(probability);
+      });
+      rows.row_starts.push_back(rows.next_states.size());
+    }
+  }
+}
+
+void LayOutRewards(const Mdp& mdp, const FeatureTable& features, SweepLayout& layout) {
+  layout.run_length = features.stride() > 1 ? 1 : RunLength(mdp.lengths());
+  layout.runs = layout.actions / layout.run_length;
+  absl::flat_hash_map<std::pair<int, double>, int32_t> terms;  // By kind and length.
+  for (int i = 0; i < layout.reach.Within(layout.horizon - 1); ++i) {
+    for (int action = 0; action < layout.actions; action += layout.run_length) {
+      const std::pair term(features.kind(layout.reach.states[i], action), mdp.lengths()[action]);
+      layout.terms.push_back(terms.try_emplace(term, terms.size()).first->second);
+    }
+  }
+  layout.term_features.resize(terms.size(), features.feature_count());
+  layout.feature_terms.resize(features.feature_count() + 1, terms.size());
+  for (const auto& [term, index] : terms) {
+    layout.term_features.row(index) = term.second * features.rows().row(term.first);
+    layout.feature_terms(features.feature_count(), index) = term.second;
+  }
+  layout.feature_terms.topRows(features.feature_count()) = layout.term_features.transpose();
+}
+
+SweepLayout LayOut(const Mdp& mdp, const FeatureTable& features) {
+  SweepLayout layout{.horizon = mdp.horizon(),
+                     .actions = mdp.action_count(),
+                     .deterministic = mdp.is_deterministic(),
+                     .reach = FindReach(mdp, mdp.horizon())};
+  for (const Outcome& start : mdp.initial()) layout.initial.push_back(start.probability);
+  LayOutTransitions(mdp, layout);
+  LayOutRewards(mdp, features, layout);
+  return layout;
+}
+
+}  // namespace
+
+SoftSweep::SoftSweep(const Mdp& mdp, const FeatureTable& features)
+    : layout_(std::make_shared<SweepLayout>(LayOut(mdp, features))),
+      buffers_(std::make_unique<SweepBuffers>()) {}
+
+SoftSweep::SoftSweep(const SoftSweep& other)
+    : layout_(other.layout_), buffers_(std::make_unique<SweepBuffers>()) {}
+
+SoftSweep::SoftSweep(SoftSweep&&) noexcept = default;
+SoftSweep::~SoftSweep() = default;
+
+const SoftSweep::Batch& SoftSweep::Run(const LaneMatrix& weights, const Context& context) {
+  Multiply(layout_->term_features, weights, buffers_->rewards);
+  // Highway's exp takes NaN to 0, which would pass for a result.
+  if (!weights.allFinite() || !RunSweepKernel(*layout_, context, *buffers_, batch_.log_partition)) {
+    batch_.log_partition = std::numeric_limits<double>::quiet_NaN();
+    buffers_->visits.setConstant(buffers_->rewards.rows(), kLanes, batch_.log_partition[0]);
+  }
+  Multiply(layout_->feature_terms, buffers_->visits, buffers_->totals);
+  batch_.totals = buffers_->totals.topRows(weights.rows());
+  batch_.length = buffers_->totals.row(weights.rows());
+  return batch_;
+}
+
+absl::StatusOr<SoftSweep::Agents> SoftSweep::RunAll(const Matrix& weights,
+                                                    const Context& context) const {
+  const int count = static_cast<int>(weights.rows());
+  Agents agents{.log_partition = Vector(count), .totals = Matrix(count, weights.cols())};
+  const int shares = std::min(context.threads(), (count + kLanes - 1) / kLanes);
+  context.ParallelFor(shares, [&](int share) {
+    SoftSweep sweep(*this);
+    for (int first = share * kLanes; first < count; first += shares * kLanes) {
+      const int width = std::min(kLanes, count - first);
+      LaneMatrix lanes = LaneMatrix::Zero(weights.cols(), kLanes);
+      lanes.leftCols(width) = weights.middleRows(first, width).transpose();
+      const Batch& batch = sweep.Run(lanes, context);
+      agents.log_partition.segment(first, width) = batch.log_partition.head(width);
+      agents.totals.middleRows(first, width) = batch.totals.leftCols(width).transpose();
+    }
+  });
+  IRD_RETURN_IF_ERROR(context.Check());
+  return agents;
+}
+
+int64_t SoftSweep::work() const {
+  int64_t work = 0;
+  for (int step = 0; step < layout_->horizon; ++step) {
+    work += layout_->transitions.row_starts[layout_->reach.Within(step) * layout_->actions];
+  }
+  return work;
+}
+
+int64_t SoftSweep::Bytes(const Mdp& mdp) {
+  const int64_t values = int64_t{mdp.state_count()} * kLanes * sizeof(double);
+  const int64_t record = values * (1 + mdp.action_count());
+  const int horizon = std::max(mdp.horizon(), 1), length = SegmentLength(horizon, record);
+  return (length + 3) * record + (horizon / length + 1) * values + 16 * mdp.transition_count() +
+         32 * mdp.features().rows().size() + int64_t{horizon} * kLanes * sizeof(double);
+}
+
+}  // namespace ird

@@ -1,0 +1,47 @@
+// The SIMD kernel behind SoftSweep, and the arrays that it works on.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/compute/context.h"
+#include "core/compute/matrix.h"
+#include "core/compute/pacer.h"
+#include "core/mdp/mdp.h"
+
+namespace ird {
+
+// An MDP with its states numbered in the order of `reach`, so that step t needs only a prefix.
+struct SweepLayout {
+  int horizon = 0;
+  int actions = 0;
+  bool deterministic = false;
+  Reach reach;
+  std::vector<double> initial;  // Of the first states.
+  SparseTransitions transitions;
+  // A state's actions fall into equal runs that share a reward: one run where they all do.
+  int runs = 1;
+  int run_length = 1;
+  std::vector<int32_t> terms;  // By state and run: which distinct reward it has.
+  Matrix term_features;        // Term by feature, lengths included.
+  Matrix feature_terms;        // Its transpose, with the lengths as a last row.
+};
+
+struct SweepBuffers {
+  LaneMatrix rewards;  // In: by term.
+  LaneMatrix visits;   // Out: by term.
+  LaneMatrix totals;
+  Vector scratch;
+  Vector tape;
+  Pacer pacer;
+};
+
+// How many steps of the backward sweep are kept at a time, where one takes `step_bytes`. A longer
+// sweep keeps checkpoints and is computed twice, so memory grows with the root of the horizon.
+int SegmentLength(int horizon, int64_t step_bytes);
+
+// False if interrupted.
+bool RunSweepKernel(const SweepLayout& layout, const Context& context, SweepBuffers& buffers,
+                    LaneValues& log_partition);
+
+}  // namespace ird
