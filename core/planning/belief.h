@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,26 +32,40 @@ class Belief {
   const Vector& best_rewards() const { return best_rewards_; }
 
   // Present in this world, but on no training state.
-  std::vector<std::string> UnseenFeatures() const;
+  const std::vector<std::string>& UnseenFeatures() const { return unseen_; }
 
   // The rest needs a written proxy. This is the refusal where there is none.
   absl::Status CheckFence() const;
 
   // Of each row's reward, measured from the best training state's.
   Vector Deviations(const Matrix& rows) const;
-  double familiar_limit() const { return familiar_limit_; }
+  double familiar_limit() const { return posterior_->familiar_limit(); }
   std::vector<uint8_t> Unfamiliar(const Matrix& rows) const;
   // The features that make `row` unfamiliar, the most to blame first.
   std::vector<std::string> Blame(const Vector& row) const;
 
  private:
+  // The variance of w·(φ - φ*), as a function of this world's φ.
+  struct Variance {
+    Matrix square;
+    Vector linear;
+    double constant = 0;
+
+    Vector Of(const Matrix& rows) const;
+  };
+
   Belief() = default;
+
+  Variance VarianceUnder(const Matrix& covariance, const Vector& magnitudes) const;
 
   std::shared_ptr<const Posterior> posterior_;
   std::vector<std::string> names_;
   Matrix weights_;
   Vector best_rewards_;
-  double familiar_limit_ = 0;
+  std::vector<int> positions_;  // Of each feature in the posterior, or -1.
+  std::vector<std::string> unseen_;
+  Variance variance_;
+  std::optional<Variance> written_variance_;  // Before any answers.
 };
 
 }  // namespace ird

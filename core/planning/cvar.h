@@ -8,6 +8,9 @@
 
 namespace ird {
 
+// How many of the samples that mean is over.
+double TailSize(Eigen::Index samples, double alpha);
+
 double Cvar(Vector values, double alpha);
 
 // For each row of `rows`, the CVaR over samples i of weights.row(i) · row - offsets[i].

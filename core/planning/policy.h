@@ -15,6 +15,9 @@ class Policy {
 
   // Fills in a probability per action.
   virtual void Probabilities(int step, int state, absl::Span<double> out) const = 0;
+  // The same for each of `states` in turn, which some policies can do faster.
+  virtual void ProbabilitiesOfAll(int step, absl::Span<const int32_t> states,
+                                  absl::Span<double> out) const;
 };
 
 // One action per step and state, in a byte where the actions allow it.

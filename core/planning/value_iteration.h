@@ -20,4 +20,8 @@ absl::StatusOr<Optimum> ValueIteration(const Mdp& mdp, const RewardTable& reward
                                        const Context& context,
                                        absl::Span<const double> final_values = {});
 
+// The same value, without the memory for a policy.
+absl::StatusOr<double> OptimalValue(const Mdp& mdp, const RewardTable& reward,
+                                    const Context& context);
+
 }  // namespace ird
