@@ -49,6 +49,9 @@ struct Observation {
 
 using Observations = std::vector<std::shared_ptr<const Observation>>;
 
+// Without the choices.
+Observations Written(Observations observations);
+
 // Refusals name fields as the API's ProxyReward message does.
 absl::StatusOr<Observation> Observe(const std::shared_ptr<const Mdp>& mdp, const Proxy& proxy,
                                     const Context& context);

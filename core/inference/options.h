@@ -14,6 +14,8 @@ namespace ird {
 
 inline constexpr int kDefaultSampleCount = 1000;
 inline constexpr int kMaxSampleCount = 1'000'000;
+inline constexpr int kMaxInferredFeatures = 1000;
+inline constexpr int kMaxRivals = 10'000;  // Alternative proxies, or those rejected in one choice.
 inline constexpr int64_t kMaxSampleValues = 4'000'000;  // Samples asked for times features.
 
 enum class Normalizer { kMaxEnt, kSample };

@@ -43,6 +43,10 @@ class Posterior {
   const std::optional<Training>& training() const { return training_; }
   // Weights are in the agent's units. Dividing by this gives the first written proxy's.
   double rationality() const { return training_ ? training_->rationality : 1; }
+  // Twice the largest deviation of w·(φ - φ*) among training states: under all the observations,
+  // and under the written proxies alone where there are choices too.
+  double familiar_limit() const { return familiar_limit_; }
+  double written_familiar_limit() const { return written_familiar_limit_; }
   int64_t bytes() const;
 
   // Per sample and unit of length. Only kNone is to be had without a written proxy.
@@ -59,6 +63,8 @@ class Posterior {
   RewardSamples samples_;
   Matrix covariance_;
   std::optional<Training> training_;
+  double familiar_limit_ = 0;
+  double written_familiar_limit_ = 0;
   int64_t seed_ = 0;
   mutable absl::Mutex mutex_;
   mutable Vector log_partition_offsets_ ABSL_GUARDED_BY(mutex_);  // A sweep per sample, so kept.

@@ -1,0 +1,15 @@
+// Whether Markov chains can be trusted, after Vehtari, Gelman, Simpson, Carpenter and Bürkner,
+// "Rank-normalization, folding, and localization" (2021).
+#pragma once
+
+#include "core/compute/context.h"
+#include "core/inference/options.h"
+
+namespace ird {
+
+// The worst R-hat and effective sample size among the columns of `draws`, whose rows are
+// `chain_count` chains of the same even length, one after another. Both are NaN if any draw is not
+// finite or a column never changes.
+Diagnostics Diagnose(const Matrix& draws, int chain_count, const Context& context);
+
+}  // namespace ird

@@ -1,0 +1,51 @@
+// Runs batches of chains on the pool: warm-up, then sampling until the diagnostics hold.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/inference/hmc.h"
+#include "core/inference/options.h"
+
+namespace ird {
+
+// The batches meet only between rounds, so the number of threads changes nothing in the draws.
+class Sampler {
+ public:
+  Sampler(const Density& density, Gaussian fit, const InferenceOptions& options,
+          const Context& context, const ProgressCallback& progress);
+
+  absl::Status WarmUp();
+
+  // Draws by feature, chain after chain, that pass the diagnostics.
+  absl::StatusOr<Matrix> Sample();
+
+  // A few draws, unchecked: enough for a covariance to a few percent.
+  absl::StatusOr<Matrix> Glance();
+
+  int chain_count() const { return static_cast<int>(batches_.size()) * kLanes; }
+  const Diagnostics& diagnostics() const { return diagnostics_; }
+
+ private:
+  absl::Status Move(int iterations, bool adapt,
+                    absl::FunctionRef<void(int batch, int iteration)> after);
+  absl::StatusOr<double> Refit(int iterations);
+  absl::Status Extend(int length);
+  void Thin();
+  Matrix Collect() const;
+  void Report(Progress::Phase phase, int iterations_left) const;
+
+  const Context& context_;
+  const ProgressCallback& progress_;
+  int sample_count_;
+  std::shared_ptr<const Frame> frame_;
+  std::vector<std::optional<Chains>> batches_;
+  std::vector<std::vector<LaneMatrix>> kept_;  // By batch and draw.
+  int thinning_ = 1;
+  int64_t iterations_ = 0;
+  Diagnostics diagnostics_;
+};
+
+}  // namespace ird
