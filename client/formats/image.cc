@@ -2,6 +2,7 @@
 
 #include <magick/api.h>
 
+#include <algorithm>
 #include <memory>
 #include <string>
 
@@ -22,6 +23,22 @@ absl::string_view CoderFor(absl::string_view bytes) {
   const bool netpbm = bytes.size() > 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6' &&
                       (absl::ascii_isspace(bytes[2]) || bytes[2] == '#');
   return netpbm ? "PNM" : "";
+}
+
+// The library complains on standard error of a Netpbm header with several comments.
+std::string WithBlankComments(absl::string_view image) {
+  std::string bytes(image);
+  const int words = bytes[1] == '1' || bytes[1] == '4' ? 3 : 4;  // A bitmap has no maxval.
+  size_t at = 0;
+  for (int seen = 0; seen < words && at < bytes.size();) {
+    const bool comment = bytes[at] == '#';
+    const size_t end =
+        std::min(bytes.find_first_of(comment ? "\r\n" : "# \t\r\n", at), bytes.size());
+    if (comment) std::fill(&bytes[at], &bytes[end], ' ');
+    if (!comment && end > at) ++seen;
+    at = std::max(end, at + 1);
+  }
+  return bytes;
 }
 
 // The library knows a hundred formats, some of which run programs or fetch addresses, and one
@@ -62,7 +79,12 @@ bool IsImage(absl::string_view bytes) { return !CoderFor(bytes).empty(); }
 absl::StatusOr<GreyImage> DecodeImage(const std::filesystem::path& file, absl::string_view bytes) {
   const std::string coder(CoderFor(bytes));
   if (coder.empty()) return Invalid(Place(file), "not a PGM, PPM, PBM, PNG or BMP image");
-  bytes = WithoutByteOrderMark(bytes);
+  const std::string netpbm = coder == "PNM" ? WithBlankComments(WithoutByteOrderMark(bytes)) : "";
+  if (coder == "PNM") bytes = netpbm;
+  if (coder == "PNM" && bytes[1] <= '3' && absl::ascii_isdigit(bytes.back())) {
+    return Invalid(Place(file),
+                   "the image is truncated, or lacks the newline after its last number");
+  }
   static absl::once_flag started;
   absl::call_once(started, StartLibrary);
 
@@ -73,6 +95,7 @@ absl::StatusOr<GreyImage> DecodeImage(const std::filesystem::path& file, absl::s
                                                               DestroyImageInfo);
   // The user's file name is never passed on: the library would read a format and options out of it.
   coder.copy(info->magick, coder.size());
+  (coder + ":map").copy(info->filename, MaxTextExtent - 1);
   info->subrange = 1;  // The first frame alone.
   const std::unique_ptr<Image, void (*)(Image*)> image(
       BlobToImage(info.get(), bytes.data(), bytes.size(), &exception), DestroyImageList);
