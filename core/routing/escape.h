@@ -1,0 +1,38 @@
+// The shortest way out for a robot that stands where it should not: in a keep-out zone, or nearer
+// to a wall than its radius.
+#pragma once
+
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "core/compute/context.h"
+#include "core/routing/search.h"
+
+namespace ird {
+
+// Length alone chooses the way, so that no reward, and no goal on the far side, keeps the robot
+// inside for longer. On the way it comes no nearer to a wall and enters no other barred ground.
+class Escape {
+ public:
+  // A robot that is not on barred ground has one exit, where it stands.
+  static absl::StatusOr<Escape> Find(const SensedMap& map, int start, Entry entry,
+                                     const Context& context);
+
+  // All the nearest, each with what it costs to get there. None if the robot is shut in.
+  const std::vector<Search::Start>& exits() const { return exits_; }
+  // From the start up to `exit`, which is left out.
+  std::vector<int32_t> WayTo(int exit) const;
+
+ private:
+  struct Label {
+    double length = 0;
+    double cost = 0;
+    int32_t previous = -1;
+  };
+
+  absl::flat_hash_map<int32_t, Label> labels_;
+  std::vector<Search::Start> exits_;
+};
+
+}  // namespace ird

@@ -1,0 +1,73 @@
+// What a search knows of each cell: the least cost found so far, and the move that gave it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "core/mdp/grid.h"
+
+namespace ird {
+
+class Labels {
+ public:
+  static constexpr double kUnreached = std::numeric_limits<double>::infinity();
+  static constexpr uint8_t kSeed = 8;  // In place of a move, where the search began.
+  static constexpr int kBytesPerCell = sizeof(double) + 1;
+  // Sums of the same moves in another order differ by rounding. An offer times this must beat the
+  // cost known, so that such ties do not open cells again.
+  static constexpr double kMargin = 1 + 1e-13;
+
+  explicit Labels(const Grid& grid)
+      : padding_(grid.width() + 1),
+        costs_(grid.cell_count() + 2 * static_cast<size_t>(padding_), kUnreached),
+        trail_(grid.cell_count()) {
+    for (int move = 0; move < 8; ++move) offsets_[move] = grid.offset(move);
+  }
+
+  double cost(int state) const { return costs_[padding_ + state]; }
+  bool is_seed(int state) const { return (trail_[state] & kSeed) != 0; }
+  int Previous(int state) const { return state - offsets_[trail_[state] & 7]; }
+  int Next(int state, int move) const { return state + offsets_[move]; }
+
+  void Open(int state, double cost, int move) {
+    costs_[padding_ + state] = cost;
+    trail_[state] = move;
+  }
+  // False if it was closed already.
+  bool Close(int state) {
+    const bool open = (trail_[state] & kClosed) == 0;
+    trail_[state] |= kClosed;
+    return open;
+  }
+  // No offer beats this one any more.
+  void Freeze(int state) { costs_[padding_ + state] = -1; }
+  void Forget(int state) { costs_[padding_ + state] = kUnreached; }
+  void ForgetAll() { costs_.assign(costs_.size(), kUnreached); }
+
+  // A bit for each neighbour whose cost these offers beat. It has no branches, which would be
+  // unpredictable; the padding makes that safe at the edge, where the bits mean nothing.
+  unsigned Beaten(int state, double straight, double diagonal) const {
+    const double* row = &costs_[padding_ + state];
+    const double* above = row + offsets_[0];
+    const double* below = row + offsets_[1];
+    straight *= kMargin;
+    diagonal *= kMargin;
+    return Bit(straight < above[0], 0) | Bit(straight < below[0], 1) | Bit(straight < row[-1], 2) |
+           Bit(straight < row[1], 3) | Bit(diagonal < above[-1], 4) | Bit(diagonal < above[1], 5) |
+           Bit(diagonal < below[-1], 6) | Bit(diagonal < below[1], 7);
+  }
+
+ private:
+  static constexpr uint8_t kClosed = 16;
+
+  static unsigned Bit(bool set, int move) { return static_cast<unsigned>(set) << move; }
+
+  int padding_;
+  std::array<int, 8> offsets_{};
+  std::vector<double> costs_;
+  std::vector<uint8_t> trail_;
+};
+
+}  // namespace ird

@@ -1,0 +1,74 @@
+// A* on a cost map, for the route that touches the fewest fenced cells first and costs least
+// second.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "core/compute/context.h"
+#include "core/routing/bucket_queue.h"
+#include "core/routing/goal_field.h"
+#include "core/routing/labels.h"
+#include "core/routing/landmarks.h"
+#include "core/routing/sensed_map.h"
+
+namespace ird {
+
+// Whether a route may enter unfamiliar ground. It may always cross the run that it starts on.
+enum class Entry { kForbidden, kAllowed };
+
+// Whether a move from a cell marked `from` goes deeper into unfamiliar ground, or into it anew.
+constexpr bool EntersFence(uint8_t from, uint8_t touched) {
+  return (touched & ~from & kFenceMarks) != 0;
+}
+
+// Its memory is reused from search to search, each of which costs only as much as it explores.
+class Search {
+ public:
+  struct Start {
+    int32_t state = 0;
+    double cost = 0;
+  };
+
+  struct Problem {
+    const SensedMap& map;
+    absl::Span<const Start> starts;  // None of them barred.
+    int goal = 0;
+    Entry entry = Entry::kForbidden;
+    // Either of these, for the shared map under `map`, makes the search faster.
+    const GoalField* field = nullptr;
+    const Landmarks* landmarks = nullptr;
+  };
+
+  explicit Search(const Grid& grid) : labels_(grid) {}
+
+  // The states from one of the starts to the goal; none if there is no way.
+  absl::StatusOr<std::vector<int32_t>> Run(const Problem& problem, const Context& context);
+
+  // What the last run explored. A state may come more than once.
+  const std::vector<int32_t>& reached() const { return reached_; }
+
+ private:
+  struct Offer {
+    double cost;
+    int32_t state;
+    int32_t move;
+  };
+
+  template <typename Bound>
+  absl::StatusOr<bool> SearchLevels(const Problem& problem, const Bound& bound,
+                                    const Context& context);
+  template <typename Bound>
+  absl::StatusOr<bool> SearchLevel(const Problem& problem, int touches, const Bound& bound,
+                                   const Context& context);
+  void DeferFencedMoves(const Problem& problem, int state, int touches);
+
+  Labels labels_;
+  BucketQueue queue_;
+  std::vector<int32_t> reached_;
+  std::map<int, std::vector<Offer>> levels_;  // Offers not yet made, by the touches that they take.
+};
+
+}  // namespace ird

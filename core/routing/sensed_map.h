@@ -1,0 +1,90 @@
+// A shared cost map with one robot's private changes laid over it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "core/compute/context.h"
+#include "core/routing/cell_change.h"
+#include "core/routing/cost_map.h"
+
+namespace ird {
+
+// Its memory, and the time that a change takes, grow with the changes and not with the map.
+class SensedMap {
+ public:
+  // The cells that a move touches: the one where it ends, then any whose corner it passes.
+  struct Contact {
+    std::array<int32_t, 3> states{};
+    int count = 0;      // 0 for a move that leaves the map.
+    uint8_t marks = 0;  // Of any of them.
+    int fenced = 0;     // How many have a fence mark.
+  };
+
+  explicit SensedMap(const CostMap& base) : base_(base), least_rate_(base.tariff().least_rate()) {}
+
+  // Returns whether routes may now differ. After an error, the map is not to be used again.
+  absl::StatusOr<bool> Apply(const CellChanges& changes, const Context& context);
+
+  const CostMap& base() const { return base_; }
+  const Grid& grid() const { return base_.grid(); }
+  bool changed() const { return !patches_.empty(); }
+  int64_t bytes() const;
+
+  Square square(int state) const {
+    const Patch* patch = Find(state);
+    return patch != nullptr ? patch->square : base_.square(state);
+  }
+  double rate(int state) const {
+    const Patch* patch = Find(state);
+    return patch != nullptr ? patch->rate : base_.tariff().rate(state);
+  }
+  bool has_fence() const { return base_.tariff().has_fence() || sensed_fence_; }
+  double least_rate() const { return least_rate_; }
+  // The most by which the changes can have made any route cheaper than on the shared map.
+  double savings() const { return savings_; }
+
+  Contact Touch(int state, int move) const;
+  // The nearest cell with `mark` of those that a robot at `state` may overlap, or -1.
+  int Nearest(int state, Mark mark) const;
+  // For an unfamiliar state: the features that make it so.
+  std::vector<std::string> Blame(int state) const;
+
+ private:
+  struct Patch {
+    Square square;
+    double rate = 0;
+    std::shared_ptr<const std::vector<std::string>> blame;
+  };
+
+  // From `low` to `high`, both included.
+  struct Box {
+    Cell low;
+    Cell high;
+  };
+
+  const Patch* Find(int state) const {
+    if (patches_.empty()) return nullptr;
+    const auto found = patches_.find(state);
+    return found != patches_.end() ? &found->second : nullptr;
+  }
+  Patch Current(int state) const;
+  void Store(int state, Patch patch);
+  Patch Judge(int state, bool blocked, const Appraisal* appraisal) const;
+  void NoteEffectOnBounds(int state, const Patch& patch);
+  Box Grow(const Box& box, int margin) const;
+  void Resurvey(const Box& changed);
+
+  const CostMap& base_;
+  absl::flat_hash_map<int32_t, Patch> patches_;
+  std::optional<Belief> widened_belief_;
+  bool sensed_fence_ = false;
+  double least_rate_;
+  double savings_ = 0;
+};
+
+}  // namespace ird
