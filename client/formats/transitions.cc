@@ -30,6 +30,7 @@ class Names {
   }
 
   int count() const { return count_; }
+  std::vector<std::string> listed() const { return {names_.begin(), names_.end()}; }
 
   absl::StatusOr<int> IndexOf(Node node) const {
     if (names_.empty()) {
@@ -167,6 +168,8 @@ absl::Status ReadTransitions(Node node, const Reading& reading) {
   v1::Tabular& tabular = *reading.world.mdp.mutable_tabular();
   tabular.set_state_count(space.states.count());
   tabular.set_action_count(space.actions.count());
+  reading.world.state_names = space.states.listed();
+  reading.world.action_names = space.actions.listed();
 
   IRD_ASSIGN_OR_RETURN(const Node transitions, fields.Require("transitions"));
   IRD_ASSIGN_OR_RETURN(const auto by_state, space.states.Arrange(transitions));

@@ -22,6 +22,9 @@ struct World {
   v1::Mdp mdp;
   std::vector<std::string> notes;  // What the user should hear about how the file was taken.
   SourceMap sources;
+  // By index, where a tabular file names them. The API knows only the indices.
+  std::vector<std::string> state_names;
+  std::vector<std::string> action_names;
 };
 
 // The format is told by the content: a grid or tabular world in YAML or JSON, a ROS map, a site

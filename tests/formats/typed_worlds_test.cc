@@ -98,6 +98,12 @@ TEST(TabularFile, GivesTheMessage) {
     features { name: "effort" values: [0, 1, 3, 3, 0, 0] } })"));
 }
 
+TEST(TabularFile, KeepsItsNames) {
+  const World world = Folder{{"w", kWorker}}.Read("w");
+  EXPECT_THAT(world.state_names, ElementsAre("idle", "busy", "done"));
+  EXPECT_THAT(world.action_names, ElementsAre("wait", "work"));
+}
+
 TEST(TabularFile, TakesNumberedStatesAndArraysInFiles) {
   const Folder folder = {
       {"a/typed.yaml",
