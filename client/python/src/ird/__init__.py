@@ -4,6 +4,7 @@ from ird.arrays import policy_array, samples_array
 from ird.client import Client
 from ird.connection import IrdError
 from ird.control import ControlStream
+from ird.local_server import LocalServer
 from ird.v1.control_pb2 import CellChange, ControlResponse, Move, Stop
 from ird.v1.mdp_pb2 import Cell, MapFrame, Mdp, Pose, Terrain
 from ird.v1.plan_pb2 import PlanResponse, Policy
@@ -16,7 +17,7 @@ from ird.worlds import from_gymnasium, grid, read_world, tabular
 
 __all__ = [
     "Cell", "CellChange", "Client", "ControlResponse", "ControlStream", "InferenceOptions", "InferenceProgress",
-    "IrdError", "Learning", "MapFrame", "Mdp", "Move", "PlanResponse", "PlanRouteResponse", "PlanToTargetResponse",
-    "Policy", "Pose", "Posterior", "Prior", "ProxyReward", "Question", "Risk", "Stop", "Terrain", "Weights",
-    "from_gymnasium", "grid", "policy_array", "read_world", "samples_array", "tabular",
+    "IrdError", "Learning", "LocalServer", "MapFrame", "Mdp", "Move", "PlanResponse", "PlanRouteResponse",
+    "PlanToTargetResponse", "Policy", "Pose", "Posterior", "Prior", "ProxyReward", "Question", "Risk", "Stop",
+    "Terrain", "Weights", "from_gymnasium", "grid", "policy_array", "read_world", "samples_array", "tabular",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import os
@@ -96,9 +97,15 @@ class Connection:
                 raise failure
             give_up = give_up or min(deadline, time.monotonic() + self.retry_for)
             time.sleep(max(0, min(random.uniform(pause / 2, pause), give_up - time.monotonic())))
+            self._await_server(give_up - time.monotonic())
             if time.monotonic() >= give_up:
                 raise IrdError(failure.code, f"no ird-server answers at {self.address}: {failure.message}")
             pause = min(2 * pause, 0.5)
+
+    def _await_server(self, timeout: float) -> None:
+        """gRPC works on a connection only while a call waits for it: calls that fail at once would take seconds."""
+        with contextlib.suppress(grpc.RpcError):
+            self._channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=timeout, wait_for_ready=True)
 
     def _method(self, kind: str, name: str, reply_type: type[Message]) -> Callable[..., Any]:
         """`kind` is gRPC's word for which sides stream, such as "unary_stream"."""
