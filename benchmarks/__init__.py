@@ -1,0 +1,1 @@
+"""Times the built binaries as users call them. Run with ./dev bench."""

@@ -1,0 +1,1 @@
+"""A case is a module here with a one-line docstring and a function run(bench: Bench)."""
