@@ -8,12 +8,12 @@ namespace ird {
 namespace {
 
 // A quarter turn, π/2, forgets the start under the fit. A little more makes up for rejections.
-constexpr double kDuration = 1.75;
-constexpr double kJitter = 0.25;
-constexpr double kAcceptance = 0.8;
+constexpr double kDuration = 1.7;
+constexpr double kJitter = 0.35;
+constexpr double kAcceptance = 0.72;
 constexpr int kMostSteps = 200;
 // A kick harder than this, and than twice the usual one, is taken for a wall.
-constexpr double kWallKick = 3;
+constexpr double kWallKick = 2;
 constexpr double kDivergentError = 1000;
 
 // How far below the mode, in log density, a draw may plausibly lie.
