@@ -1,11 +1,13 @@
 // The table of RPCs: who may call each, where it waits, and its handler.
 #include <vector>
 
+#include "server/control/session.h"
 #include "server/dispatch.h"
 #include "server/handlers/mdps.h"
 #include "server/handlers/plan.h"
 #include "server/handlers/posteriors.h"
 #include "server/handlers/proxy_rewards.h"
+#include "server/handlers/route.h"
 
 namespace ird::server {
 
@@ -29,6 +31,8 @@ absl::Span<const Method> Methods() {
       Unary("DeletePosterior", kDesigner, &Backend::lookups, &HandleDeletePosterior),
 
       Unary("Plan", kRobot, &Backend::plans, &HandlePlan),
+      Unary("PlanRoute", kRobot, &Backend::plans, &HandlePlanRoute),
+      Session<ControlSession>("Control", kRobot),
   };
   return *methods;
 }

@@ -81,7 +81,7 @@ class SensedMap {
 
   const CostMap& base_;
   absl::flat_hash_map<int32_t, Patch> patches_;
-  std::optional<Belief> widened_belief_;
+  std::optional<WidenedBelief> widened_belief_;
   bool sensed_fence_ = false;
   double least_rate_;
   double savings_ = 0;

@@ -126,7 +126,7 @@ std::vector<std::string> Tariff::Blame(int state) const {
 }
 
 absl::StatusOr<Appraisal> Tariff::Appraise(int state, const NamedValues& sensed,
-                                           std::optional<Belief>& widened) const {
+                                           std::optional<WidenedBelief>& widened) const {
   if (kinds_ == nullptr) {
     return Invalid("features", "are given, but a reward table puts no price on features");
   }
@@ -144,7 +144,7 @@ absl::StatusOr<Appraisal> Tariff::Appraise(int state, const NamedValues& sensed,
 }
 
 absl::StatusOr<Appraisal> Tariff::AppraiseCautiously(NamedValues features,
-                                                     std::optional<Belief>& widened) const {
+                                                     std::optional<WidenedBelief>& widened) const {
   if (std::ssize(features) > kMaxFeatures) {
     return Invalid("features", "bring the cell to ", features.size(), " features; the most is ",
                    kMaxFeatures);
@@ -156,21 +156,25 @@ absl::StatusOr<Appraisal> Tariff::AppraiseCautiously(NamedValues features,
     const std::optional<int> mapped = mdp_->features().Find(name);
     if (mapped && magnitudes_[*mapped] > 0) {
       magnitudes[std::ssize(names)] = magnitudes_[*mapped];
-    } else if (value != 0 && std::ranges::count(posterior_->samples().names, name) == 0) {
-      // Nothing gives this feature a scale, so each reading is its own: a faint one counts in
-      // full, and the verdict does not depend on the order in which cells were sensed.
-      value = std::copysign(1, value);
+    } else if (value != 0) {
+      // The map gives this feature no scale, so each reading is its own: a faint one counts in
+      // full, and the verdict does not depend on the order in which cells were sensed. Where the
+      // weight is drawn to that scale, all readings come to the same, and one belief serves.
+      if (std::ranges::count(posterior_->samples().names, name) == 0) value /= std::abs(value);
+      magnitudes[std::ssize(names)] = std::abs(value);
     }
     row(0, std::ssize(names)) = value;
     names.push_back(name);
   }
-  if (!widened || widened->names() != names) {
-    IRD_ASSIGN_OR_RETURN(widened, Belief::Create(posterior_, names, magnitudes));
+  if (!widened || widened->belief.names() != names || widened->magnitudes != magnitudes) {
+    IRD_ASSIGN_OR_RETURN(Belief belief, Belief::Create(posterior_, names, magnitudes));
+    widened = {std::move(belief), std::move(magnitudes)};
   }
-  IRD_ASSIGN_OR_RETURN(const Vector rates, Rates(*widened, row, Context()));
+  const Belief& belief = widened->belief;
+  IRD_ASSIGN_OR_RETURN(const Vector rates, Rates(belief, row, Context()));
   Appraisal appraisal{.rate = Floored(rates[0])};
-  if (risk_.fence && widened->Unfamiliar(row)[0] != 0) {
-    appraisal.blame = std::make_shared<std::vector<std::string>>(widened->Blame(row.transpose()));
+  if (risk_.fence && belief.Unfamiliar(row)[0] != 0) {
+    appraisal.blame = std::make_shared<std::vector<std::string>>(belief.Blame(row.transpose()));
   }
   return appraisal;
 }

@@ -21,6 +21,12 @@ struct Appraisal {
   std::shared_ptr<const std::vector<std::string>> blame;
 };
 
+// A belief that also covers features which the map lacks.
+struct WidenedBelief {
+  Belief belief;
+  Vector magnitudes;
+};
+
 // Rates are in the designer's units, and always above 0. Refusals name fields as the API's
 // PlanRouteRequest does.
 class Tariff {
@@ -46,9 +52,9 @@ class Tariff {
   std::vector<std::string> Blame(int state) const;
 
   // Judges `state` with `sensed` laid over its features, whose names may be new to the map. Keep
-  // `widened` between calls: it saves the work of a belief that covers such names.
+  // `widened` between calls: like cells then share it.
   absl::StatusOr<Appraisal> Appraise(int state, const NamedValues& sensed,
-                                     std::optional<Belief>& widened) const;
+                                     std::optional<WidenedBelief>& widened) const;
 
  private:
   explicit Tariff(std::shared_ptr<const Mdp> mdp);
@@ -58,7 +64,7 @@ class Tariff {
   absl::StatusOr<Vector> Rates(const Belief& belief, const Matrix& rows,
                                const Context& context) const;
   absl::StatusOr<Appraisal> AppraiseCautiously(NamedValues features,
-                                               std::optional<Belief>& widened) const;
+                                               std::optional<WidenedBelief>& widened) const;
 
   std::shared_ptr<const Mdp> mdp_;
   const int32_t* kinds_;             // Null for a reward table, whose rates are by state.

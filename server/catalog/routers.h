@@ -1,0 +1,46 @@
+// The routers that requests name by their world, reward, risk and radius, shared through the cache.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "core/planning/risk.h"
+#include "core/routing/router.h"
+#include "server/call.h"
+#include "server/catalog/catalog.h"
+
+namespace ird::server {
+
+class SharedRouter {
+ public:
+  SharedRouter(std::string key, Tariff tariff, double radius)
+      : key_(std::move(key)), router_(std::move(tariff), radius) {}
+
+  // Refusals name fields as PlanRouteRequest does.
+  static absl::StatusOr<std::shared_ptr<const SharedRouter>> Load(const Call& call,
+                                                                  const World& world,
+                                                                  const Reward& reward,
+                                                                  const Risk& risk, double radius);
+
+  const Router& router() const { return router_; }
+  const Grid& grid() const { return router_.map().grid(); }
+  int64_t bytes() const { return router_.bytes(); }
+
+  // On the map as it is stored. Once a map is in demand, this starts placing its landmarks in the
+  // background, so that no caller waits for them.
+  absl::StatusOr<Route> Find(const Call& call, const Trip& trip) const;
+
+  // Null where the goal has none, or there is no memory for it.
+  absl::StatusOr<std::shared_ptr<const GoalField>> LoadField(const Call& call, int goal) const;
+
+ private:
+  const std::string key_;  // Empty if this is not kept.
+  const Router router_;
+  mutable std::jthread placer_;  // Set once, by whoever claims the landmarks; stopped first.
+};
+
+// The grid of a world on which a route is asked for.
+absl::StatusOr<const Grid*> GridOf(const World& world);
+
+}  // namespace ird::server
