@@ -5,24 +5,17 @@
 #include <csignal>
 #include <fstream>
 #include <future>
-#include <sstream>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_replace.h"
 #include "tests/store/stores.h"
 
-namespace ird::testing {
+namespace ird::test {
 namespace {
 
 using ::testing::HasSubstr;
 using ::testing::Not;
 using enum absl::StatusCode;
-
-std::string Contents(const std::string& path) {
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return bytes.str();
-}
 
 class SqliteTest : public StoreFixture {
  protected:
@@ -35,15 +28,20 @@ class SqliteTest : public StoreFixture {
     return std::unique_ptr<sqlite3, decltype(&sqlite3_close)>(handle, sqlite3_close);
   }
 
+  std::string Contents() const {
+    const std::string log = path_ + "-wal";
+    return ReadFile(path_) + (std::filesystem::exists(log) ? ReadFile(log) : "");
+  }
+
   void ExpectRefusedUntouched(const char* words) {
-    const std::string before = Contents(path_) + Contents(path_ + "-wal");
+    const std::string before = Contents();
     EXPECT_THAT(OpenStore(path_).status(), Fails(kFailedPrecondition, words));
     EXPECT_THAT(CopyStore(path_, NewLocation("sqlite")).status(),
                 Fails(kFailedPrecondition, words));
     const std::string other = NewLocation("sqlite");
     MustOpen(other);
     EXPECT_THAT(CopyStore(other, path_).status(), Fails(kFailedPrecondition, words));
-    EXPECT_TRUE(Contents(path_) + Contents(path_ + "-wal") == before);
+    EXPECT_TRUE(Contents() == before);
   }
 
   const std::string path_ = NewLocation("sqlite");
@@ -77,12 +75,12 @@ TEST_F(SqliteTest, RefusesLocationsThatWouldLoseData) {
   }
   EXPECT_THAT(OpenStore(folder_ / "no/such.db").status(), Fails(kFailedPrecondition, "no/such.db"));
   EXPECT_FALSE(CopyStore(path_, NewLocation("sqlite")).ok());
-  EXPECT_TRUE(std::filesystem::is_empty(folder_));
+  EXPECT_TRUE(std::filesystem::is_empty(folder_.path()));
 }
 
 TEST_F(SqliteTest, NoticesOneFlippedBit) {
   ASSERT_TRUE(MustOpen(path_)->Create(Sample("mdps/yard")).ok());
-  std::string bytes = Contents(path_);
+  std::string bytes = ReadFile(path_);
   bytes.at(bytes.find("bulk of mdps/yard")) ^= 1;
   std::ofstream(path_, std::ios::binary) << bytes;
   EXPECT_THAT(MustOpen(path_)->Get("mdps/yard", Detail::kFull).status(),
@@ -179,4 +177,4 @@ TEST_F(PostgresTest, NeverRepeatsAPassword) {
 }
 
 }  // namespace
-}  // namespace ird::testing
+}  // namespace ird::test

@@ -1,20 +1,27 @@
 #include "tests/store/postgres_cluster.h"
 
 #include <libpq-fe.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <fstream>
-#include <memory>
-#include <sstream>
 #include <stdexcept>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 
-namespace ird::testing {
+namespace ird::test {
+namespace {
+
+void Require(bool holds, const std::string& otherwise) {
+  if (!holds) throw std::runtime_error("PostgreSQL for the tests: " + otherwise);
+}
+
+void HandOver(const std::string& folder) {
+  if (geteuid() == 0) RunProgram({"chown", "postgres", folder});
+}
+
+}  // namespace
 
 PostgresCluster& PostgresCluster::Shared() {
   static PostgresCluster cluster;
@@ -24,12 +31,13 @@ PostgresCluster& PostgresCluster::Shared() {
 PostgresCluster::PostgresCluster() {
   // Not under TMPDIR, which may be closed to another user or too long for a socket's path.
   std::string folder = "/tmp/ird-postgres-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) Fail("cannot make a folder");
+  Require(mkdtemp(folder.data()) != nullptr, "cannot make a folder");
   folder_ = folder;
-  if (geteuid() == 0 && std::system(("chown postgres " + folder).c_str()) != 0) Fail("no chown");
-  int status = 0;
-  waitpid(Spawn("initdb -D data -U admin -A trust -E UTF8 --no-locale --no-sync"), &status, 0);
-  if (status != 0) Fail("initdb failed");
+  HandOver(folder);
+  const Outcome made =
+      Spawn("initdb", {"-U", "admin", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"})
+          ->Wait();
+  Require(made.exit_code == 0, made.err);
   std::ofstream(folder_ / "data/pg_hba.conf") << "local all admin trust\nlocal all ird password\n";
   Start();
   Administer(Uri("postgres"), absl::StrCat("CREATE ROLE ird LOGIN PASSWORD '", kPassword, "'"));
@@ -47,52 +55,48 @@ std::string PostgresCluster::NewDatabase(const std::string& options) {
   return Uri(name);
 }
 
+std::string PostgresCluster::NewDatabaseIn(const std::string& folder) {
+  HandOver(folder);
+  const std::string space = absl::StrCat("TABLESPACE space", databases_);
+  Administer(Uri("postgres"), absl::StrCat("CREATE ", space, " LOCATION '", folder, "'"));
+  return NewDatabase(space);
+}
+
 std::string PostgresCluster::Administer(const std::string& uri, const std::string& sql) const {
   const std::unique_ptr<PGconn, decltype(&PQfinish)> connection(
       PQconnectdb((uri + "&user=admin").c_str()), PQfinish);
   const std::unique_ptr<PGresult, decltype(&PQclear)> result(PQexec(connection.get(), sql.c_str()),
                                                              PQclear);
-  if (*PQerrorMessage(connection.get()) != '\0') Fail(PQerrorMessage(connection.get()));
+  const std::string error = PQerrorMessage(connection.get());
+  Require(error.empty(), error);
   return PQntuples(result.get()) > 0 ? PQgetvalue(result.get(), 0, 0) : "";
 }
 
 void PostgresCluster::Start() {
-  server_ = Spawn(absl::StrCat("postgres -D data -h '' -p 5432 -k ", folder_.string()));
-  const absl::Time deadline = absl::Now() + absl::Minutes(2);
-  while (PQping(Uri("postgres").c_str()) != PQPING_OK) {
-    if (absl::Now() > deadline || waitpid(server_, nullptr, WNOHANG) != 0) {
-      server_ = 0;
-      Fail("the server did not start");
-    }
-    absl::SleepFor(absl::Milliseconds(20));
-  }
+  // Without fsync, which only a power cut would miss, and which makes a recovery take seconds.
+  server_ = Spawn("postgres", {"-F", "-h", "", "-p", "5432", "-k", folder_});
+  const auto ready = [&] { return PQping(Uri("postgres").c_str()) == PQPING_OK; };
+  Eventually([&] { return ready() || !server_->Running(); });
+  Require(ready(), server_->err());
 }
 
 void PostgresCluster::Crash() {
-  if (server_ == 0) return;
-  kill(server_, SIGQUIT);
-  waitpid(server_, nullptr, 0);
-  server_ = 0;
+  server_->Signal(SIGQUIT);
+  server_->Wait();
 }
 
 // PostgreSQL refuses to run as root. It is told to quit if the test dies.
-pid_t PostgresCluster::Spawn(const std::string& command) const {
-  const std::string script =
-      absl::StrCat("cd ", folder_.string(), " && exec setpriv --pdeathsig QUIT ",
-                   geteuid() == 0 ? "--reuid postgres --regid postgres --clear-groups " : "",
-                   "\"$(pg_config --bindir)\"/", command, " >>log 2>&1");
-  const char* arguments[] = {"sh", "-c", script.c_str(), nullptr};
-  pid_t child = 0;
-  if (posix_spawnp(&child, "sh", nullptr, nullptr, const_cast<char**>(arguments), environ) != 0) {
-    Fail("cannot run sh");
+std::unique_ptr<Process> PostgresCluster::Spawn(const std::string& program,
+                                                const std::vector<std::string>& arguments) const {
+  std::vector<std::string> command = {"setpriv", "--pdeathsig=QUIT"};
+  if (geteuid() == 0) {
+    command.insert(command.end(), {"--reuid=postgres", "--regid=postgres", "--clear-groups"});
   }
-  return child;
-}
-
-void PostgresCluster::Fail(const std::string& what) const {
-  std::ostringstream log;
-  log << std::ifstream(folder_ / "log").rdbuf();
-  throw std::runtime_error(absl::StrCat("PostgreSQL for the tests: ", what, "\n", log.str()));
+  const std::string programs = RunProgram({"pg_config", "--bindir"}).out;
+  command.insert(command.end(),
+                 {absl::StrCat(absl::StripAsciiWhitespace(programs), "/", program), "-D", "data"});
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  return std::make_unique<Process>(command, Launch{.folder = folder_});
 }
 
 std::string PostgresCluster::Uri(const std::string& database) const {
@@ -100,4 +104,4 @@ std::string PostgresCluster::Uri(const std::string& database) const {
                       "?host=", folder_.string());
 }
 
-}  // namespace ird::testing
+}  // namespace ird::test

@@ -1,14 +1,16 @@
 // A real PostgreSQL server of the test's own, which listens only on a socket in a temporary folder.
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
+#include <memory>
 #include <string>
+#include <vector>
 
-namespace ird::testing {
+#include "tests/support/process.h"
 
-// Failures throw std::runtime_error with the server's log.
+namespace ird::test {
+
+// Failures throw std::runtime_error.
 class PostgresCluster {
  public:
   static constexpr char kPassword[] = "correct-horse";
@@ -19,6 +21,8 @@ class PostgresCluster {
 
   // Returns the URI of an empty database, owned by a role without special powers.
   std::string NewDatabase(const std::string& options = "");
+  // The same, with its tables in `folder`, which must be empty.
+  std::string NewDatabaseIn(const std::string& folder);
   // Runs SQL as the superuser, in the database of `uri`, and returns the last value if any.
   std::string Administer(const std::string& uri, const std::string& sql) const;
 
@@ -26,17 +30,15 @@ class PostgresCluster {
   // Stops without a checkpoint, so that the next start has to recover.
   void Crash();
 
-  const std::filesystem::path& folder() const { return folder_; }
-
  private:
   PostgresCluster();
-  pid_t Spawn(const std::string& command) const;
-  [[noreturn]] void Fail(const std::string& what) const;
+  std::unique_ptr<Process> Spawn(const std::string& program,
+                                 const std::vector<std::string>& arguments) const;
   std::string Uri(const std::string& database) const;
 
   std::filesystem::path folder_;
-  pid_t server_ = 0;
+  std::unique_ptr<Process> server_;
   int databases_ = 0;
 };
 
-}  // namespace ird::testing
+}  // namespace ird::test

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "tests/store/stores.h"
 
-namespace ird::testing {
+namespace ird::test {
 namespace {
 
 using ::testing::ElementsAre;
@@ -192,4 +192,4 @@ TEST_P(SharedStoreTest, CopiesToEitherKindWhileInUse) {
 }
 
 }  // namespace
-}  // namespace ird::testing
+}  // namespace ird::test

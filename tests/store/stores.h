@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
@@ -12,7 +11,7 @@
 #include "server/store/store.h"
 #include "tests/store/postgres_cluster.h"
 
-namespace ird::testing {
+namespace ird::test {
 
 MATCHER_P2(Fails, code, words, "") {
   *result_listener << arg.ToString();
@@ -21,12 +20,6 @@ MATCHER_P2(Fails, code, words, "") {
 
 class StoreFixture : public ::testing::Test {
  protected:
-  StoreFixture() {
-    std::string folder = ::testing::TempDir() + "ird-store-XXXXXX";
-    folder_ = mkdtemp(folder.data());
-  }
-  ~StoreFixture() override { std::filesystem::remove_all(folder_); }
-
   // `kind` is "memory", "sqlite" or "postgres".
   std::string NewLocation(const std::string& kind) {
     if (kind == "memory") return ":memory:";
@@ -34,7 +27,7 @@ class StoreFixture : public ::testing::Test {
     return folder_ / (std::to_string(++files_) + ".db");
   }
 
-  std::filesystem::path folder_;
+  TemporaryFolder folder_;
   int files_ = 0;
 };
 
@@ -65,4 +58,4 @@ inline std::string KindName(const ::testing::TestParamInfo<std::string>& info) {
   return info.param;
 }
 
-}  // namespace ird::testing
+}  // namespace ird::test

@@ -1,0 +1,13 @@
+# ird_postgres_test(<name> SOURCES <file>... LIBRARIES <target>... PRECOMPILE <group>...)
+# Like ird_test, but with one ctest entry rather than one per case, so that the cases share a PostgreSQL server.
+function(ird_postgres_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PRECOMPILE")
+  add_executable(${name} ${arg_SOURCES})
+  ird_sources(${name})
+  ird_precompile(${name} GTEST ${arg_PRECOMPILE})
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} ird_postgres_cluster GTest::gmock_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
