@@ -1,0 +1,94 @@
+// The fewest departures are a convex, piecewise linear function of the total, with a deterministic
+// policy at each corner. Two corners on either side of the target give a chord of slope λ. Value
+// iteration on λ × reward − [departs] finds the corner farthest below that chord, which replaces
+// one of the two. When none lies below, their mixture is the answer.
+#include "core/target/departures.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/status.h"
+#include "core/planning/mixture.h"
+#include "core/planning/occupancy.h"
+#include "core/planning/value_iteration.h"
+
+namespace ird {
+namespace {
+
+// The share of the departures by which the answer may exceed the fewest.
+constexpr double kTolerance = 1e-9;
+
+struct Corner {
+  std::shared_ptr<const DeterministicPolicy> policy;
+  double total = 0;
+  double departures = 0;
+};
+
+class Frontier {
+ public:
+  Frontier(const Mdp& mdp, const RewardTable& reward, int default_action, const Context& context)
+      : mdp_(mdp), reward_(reward), default_action_(default_action), context_(context) {}
+
+  absl::StatusOr<Optimum> BestAt(double lambda) const {
+    RewardTable priced = {.stride = mdp_.action_count()};
+    priced.values.reserve(static_cast<size_t>(mdp_.state_count()) * priced.stride);
+    for (int state = 0; state < mdp_.state_count(); ++state) {
+      for (int action = 0; action < priced.stride; ++action) {
+        const double penalty = action == default_action_ ? 0 : 1 / mdp_.lengths()[action];
+        priced.values.push_back(lambda * reward_.at(state, action) - penalty);
+      }
+    }
+    return ValueIteration(mdp_, priced, context_);
+  }
+
+  absl::StatusOr<Corner> Measure(const Optimum& optimum) const {
+    IRD_ASSIGN_OR_RETURN(const Occupancy occupancy, Occupy(mdp_, *optimum.policy, context_));
+    Corner corner = {optimum.policy, occupancy.Total(mdp_, reward_)};
+    for (const StateAction& visit : occupancy.visits) {
+      if (visit.action != default_action_) corner.departures += visit.count;
+    }
+    return corner;
+  }
+
+ private:
+  const Mdp& mdp_;
+  const RewardTable& reward_;
+  int default_action_;
+  const Context& context_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const Policy>> FewestDepartures(const Mdp& mdp,
+                                                               const RewardTable& reward,
+                                                               const TotalRange& range,
+                                                               double target, int default_action,
+                                                               const Context& context) {
+  const Frontier frontier(mdp, reward, default_action, context);
+  const double rounding = range.Rounding(target);
+  IRD_ASSIGN_OR_RETURN(const Optimum idle, frontier.BestAt(0));
+  IRD_ASSIGN_OR_RETURN(Corner short_of, frontier.Measure(idle));
+  if (std::abs(target - short_of.total) <= rounding) return short_of.policy;
+
+  const double direction = target > short_of.total ? 1 : -1;
+  IRD_ASSIGN_OR_RETURN(Corner past,
+                       frontier.Measure(direction > 0 ? range.highest() : range.lowest()));
+  while (direction * (past.total - short_of.total) > rounding) {
+    const double lambda = (past.departures - short_of.departures) / (past.total - short_of.total);
+    const double chord = lambda * short_of.total - short_of.departures +
+                         kTolerance * past.departures + std::abs(lambda) * rounding;
+    IRD_ASSIGN_OR_RETURN(const Optimum optimum, frontier.BestAt(lambda));
+    if (optimum.value <= chord) break;
+    IRD_ASSIGN_OR_RETURN(Corner corner, frontier.Measure(optimum));
+    if (lambda * corner.total - corner.departures <= chord) break;  // The gain was rounding.
+    if (std::abs(corner.total - target) <= rounding) return corner.policy;
+    (direction * (corner.total - target) > 0 ? past : short_of) = std::move(corner);
+  }
+
+  if (direction * (past.total - target) <= rounding) return past.policy;
+  const double share = (target - short_of.total) / (past.total - short_of.total);
+  return Mix(mdp, {{short_of.policy, 1 - share}, {past.policy, share}}, context);
+}
+
+}  // namespace ird

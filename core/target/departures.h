@@ -1,0 +1,21 @@
+// The policy that meets a target with the fewest expected departures from a default action.
+#pragma once
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "core/compute/context.h"
+#include "core/mdp/mdp.h"
+#include "core/planning/policy.h"
+#include "core/target/range.h"
+
+namespace ird {
+
+// `target` lies within `range`.
+absl::StatusOr<std::shared_ptr<const Policy>> FewestDepartures(const Mdp& mdp,
+                                                               const RewardTable& reward,
+                                                               const TotalRange& range,
+                                                               double target, int default_action,
+                                                               const Context& context);
+
+}  // namespace ird

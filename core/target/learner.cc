@@ -1,0 +1,251 @@
+#include "core/target/learner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "base/status.h"
+#include "core/compute/random.h"
+#include "core/mdp/checks.h"
+
+namespace ird {
+namespace {
+
+// The most pairs of a state and a total that are followed through one step.
+constexpr int kMaxBranches = 4096;
+
+// Where an episode stands.
+struct Situation {
+  int step = 0;
+  int state = 0;
+  double collected = 0;
+};
+
+struct Branch {
+  Situation situation;
+  double probability = 0;
+};
+
+// Drops the last bits, in which the same rewards added in another order differ.
+double Coarsen(double total) {
+  int exponent = 0;
+  const double fraction = std::frexp(total, &exponent);
+  return std::ldexp(std::round(std::ldexp(fraction, 40)), exponent - 40);
+}
+
+class QTable {
+ public:
+  QTable(const Mdp& mdp, const RewardTable& reward, double target, Learning::Method method)
+      : mdp_(mdp),
+        reward_(reward),
+        target_(target),
+        ordinary_(method == Learning::Method::kOrdinary) {}
+
+  int64_t size() const { return std::ssize(values_); }
+
+  Situation After(const Situation& at, int action, int next_state) const {
+    return {at.step + 1, next_state, at.collected + Gain(at, action)};
+  }
+
+  // The actions that look best.
+  void Greedy(const Situation& at, std::vector<int>& actions) const {
+    const double* row = Find(at);
+    double best = -std::numeric_limits<double>::infinity();
+    for (int action = 0; action < mdp_.action_count(); ++action) {
+      const double value = Value(at, row, action);
+      const double appeal = ordinary_ ? value : -std::abs(at.collected + value - target_);
+      if (appeal > best) actions.clear();
+      if (appeal >= best) actions.push_back(action);
+      best = std::max(best, appeal);
+    }
+  }
+
+  // Moves Q(at, action) towards what `next` promises under `next_action`.
+  void Update(const Situation& at, int action, const Situation& next, int next_action,
+              double rate) {
+    const double sample = Own(at, action) + Value(next, Find(next), next_action);
+    const auto [entry, is_new] = rows_.try_emplace(KeyOf(at), values_.size());
+    for (int a = 0; is_new && a < mdp_.action_count(); ++a) values_.push_back(Own(at, a));
+    double& value = values_[entry->second + action];
+    value += rate * (sample - value);
+  }
+
+ private:
+  using Key = std::tuple<int, int, double>;
+
+  // A reward for the final total is Markov only if the total so far is part of the state.
+  Key KeyOf(const Situation& at) const {
+    return {at.step, at.state, ordinary_ ? Coarsen(at.collected) : 0};
+  }
+
+  const double* Find(const Situation& at) const {
+    const auto entry = rows_.find(KeyOf(at));
+    return entry == rows_.end() ? nullptr : &values_[entry->second];
+  }
+
+  double Gain(const Situation& at, int action) const {
+    return mdp_.lengths()[action] * reward_.at(at.state, action);
+  }
+
+  // The learner's reward for this step alone. Q starts there, which is exact for the last step.
+  double Own(const Situation& at, int action) const {
+    if (!ordinary_) return Gain(at, action);
+    if (at.step + 1 < mdp_.horizon()) return 0;
+    return -std::abs(at.collected + Gain(at, action) - target_);
+  }
+
+  double Value(const Situation& at, const double* row, int action) const {
+    return row != nullptr ? row[action] : Own(at, action);
+  }
+
+  const Mdp& mdp_;
+  const RewardTable& reward_;
+  double target_;
+  bool ordinary_;
+  absl::flat_hash_map<Key, size_t> rows_;  // Where a situation's values begin.
+  std::vector<double> values_;
+};
+
+int DrawNextState(const Mdp& mdp, int state, int action, Random& random) {
+  double left = random.Uniform();
+  int drawn = state;
+  mdp.ForEachOutcome(state, action, [&](int next, double chance) {
+    if (left >= 0) drawn = next;
+    left -= chance;
+  });
+  return drawn;
+}
+
+absl::Status Train(const Mdp& mdp, const Learning& learning, QTable& table,
+                   const Context& context) {
+  Random random(learning.seed, "learning");
+  std::vector<double> start_ends;  // The initial distribution, accumulated.
+  for (const Outcome& start : mdp.initial()) {
+    start_ends.push_back(start.probability + (start_ends.empty() ? 0 : start_ends.back()));
+  }
+  std::vector<int> best;
+  const auto greedy = [&](const Situation& at) {
+    table.Greedy(at, best);
+    return best.size() == 1 ? best[0] : best[random.Below(std::ssize(best))];
+  };
+
+  int64_t steps = 0;
+  for (int episode = 0; episode < learning.episode_count; ++episode) {
+    const auto start = std::upper_bound(start_ends.begin(), start_ends.end() - 1, random.Uniform());
+    Situation at = {.state = mdp.initial()[start - start_ends.begin()].state};
+    for (int preferred = greedy(at); at.step + 1 < mdp.horizon();) {
+      if (++steps % 1024 == 0) IRD_RETURN_IF_ERROR(context.Check());
+      const bool explores = random.Uniform() < learning.exploration;
+      const int action = explores ? random.Below(mdp.action_count()) : preferred;
+      const Situation next = table.After(at, action, DrawNextState(mdp, at.state, action, random));
+      preferred = greedy(next);
+      table.Update(at, action, next, preferred, learning.learning_rate);
+      at = next;
+      if (table.size() > kMaxQValues) {
+        return Invalid("learning.episode_count", "after ", episode, " episodes the learner holds ",
+                       kMaxQValues, " values, which is the most; ask for fewer, or plan exactly");
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Systematic resampling down to kMaxBranches, which leaves every expectation unbiased.
+std::vector<Branch> Thin(const std::vector<Branch>& branches, Random& random) {
+  std::vector<Branch> kept;
+  double passed = random.Uniform();
+  for (const Branch& branch : branches) {
+    passed += branch.probability * kMaxBranches;
+    const double picks = std::floor(passed);
+    passed -= picks;
+    if (picks > 0) kept.push_back({branch.situation, picks / kMaxBranches});
+  }
+  return kept;
+}
+
+// One greedy step from every branch. Those that meet in a state with the same total are merged.
+std::vector<Branch> Advance(const Mdp& mdp, const QTable& table,
+                            const std::vector<Branch>& branches, std::vector<double>& visits) {
+  std::vector<Branch> next;
+  absl::flat_hash_map<std::pair<int, double>, size_t> places;
+  std::vector<int> best;
+  for (const auto& [at, probability] : branches) {
+    table.Greedy(at, best);
+    const double share = probability / static_cast<double>(best.size());
+    for (const int action : best) {
+      visits[static_cast<size_t>(at.state) * mdp.action_count() + action] += share;
+      mdp.ForEachOutcome(at.state, action, [&, &at = at](int state, double chance) {
+        const Situation after = table.After(at, action, state);
+        const auto [place, is_new] =
+            places.try_emplace({state, Coarsen(after.collected)}, next.size());
+        if (is_new) next.push_back({after});
+        next[place->second].probability += share * chance;
+      });
+    }
+  }
+  return next;
+}
+
+absl::StatusOr<Outcomes> Evaluate(const Mdp& mdp, const QTable& table, int64_t seed,
+                                  const Context& context) {
+  Random random(seed, "evaluation");
+  Outcomes outcomes;
+  std::vector<double> visits(static_cast<size_t>(mdp.state_count()) * mdp.action_count());
+  std::vector<Branch> branches;
+  for (const Outcome& start : mdp.initial()) {
+    branches.push_back({{.state = start.state}, start.probability});
+  }
+  for (int step = 0; step < mdp.horizon(); ++step) {
+    IRD_RETURN_IF_ERROR(context.Check());
+    if (branches.size() > kMaxBranches) {
+      branches = Thin(branches, random);
+      outcomes.sampled = true;
+    }
+    branches = Advance(mdp, table, branches, visits);
+  }
+
+  std::vector<double> finals(mdp.state_count());
+  const double origin = branches.front().situation.collected;
+  double mean = 0;
+  for (const auto& [at, probability] : branches) {
+    finals[at.state] += probability;
+    mean += probability * (at.collected - origin);
+  }
+  double variance = 0;
+  for (const auto& [at, probability] : branches) {
+    variance += probability * std::pow(at.collected - origin - mean, 2);
+  }
+  outcomes.occupancy = ListOccupancy(visits, finals);
+  outcomes.total_stddev = std::sqrt(variance);
+  return outcomes;
+}
+
+}  // namespace
+
+absl::Status Learning::Check(const Mdp& mdp) const {
+  IRD_RETURN_IF_ERROR(
+      CheckRange(episode_count, 1, kMaxLearningSteps / mdp.horizon(), "episode_count"));
+  IRD_RETURN_IF_ERROR(CheckPositive(learning_rate, "learning_rate"));
+  IRD_RETURN_IF_ERROR(CheckFraction(learning_rate, "learning_rate"));
+  return CheckFraction(exploration, "exploration");
+}
+
+int64_t Learning::Bytes(const Mdp& mdp) const {
+  const int64_t visited = int64_t{std::max(episode_count, 0)} * mdp.horizon();
+  const int64_t rows = std::min(visited, kMaxQValues / mdp.action_count());
+  // Both the table's index and its values double as they grow.
+  return rows * (64 + 16 * mdp.action_count());
+}
+
+absl::StatusOr<Outcomes> Learn(const Mdp& mdp, const RewardTable& reward, double target,
+                               const Learning& learning, const Context& context) {
+  QTable table(mdp, reward, target, learning.method);
+  IRD_RETURN_IF_ERROR(Train(mdp, learning, table, context));
+  return Evaluate(mdp, table, learning.seed, context);
+}
+
+}  // namespace ird

@@ -1,0 +1,98 @@
+#include "core/target/limit_policy.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "base/status.h"
+#include "core/compute/pacer.h"
+
+namespace ird {
+namespace {
+
+// Actions tie when their values differ by less than this share of the terms that made them.
+constexpr double kTie = 1e-13;
+
+// What lies ahead of a state: the best expected total, and the most entropy to be had with it.
+struct Prospect {
+  double total = 0;
+  double entropy = 0;
+};
+
+class BestWithMostEntropy final : public Policy {
+ public:
+  BestWithMostEntropy(std::shared_ptr<const Mdp> mdp, RewardTable reward)
+      : mdp_(std::move(mdp)), reward_(std::move(reward)), prospects_(mdp_->horizon() + 1) {}
+
+  absl::Status Solve(const Context& context) {
+    const int states = mdp_->state_count();
+    std::vector<double> probabilities(mdp_->action_count());
+    Pacer pacer;
+    prospects_.back().resize(states);
+    for (int step = mdp_->horizon() - 1; step > 0; --step) {
+      IRD_RETURN_IF_ERROR(pacer.Check(context, mdp_->transition_count()));
+      prospects_[step].reserve(states);
+      for (int state = 0; state < states; ++state) {
+        prospects_[step].push_back(Back(step, state, absl::MakeSpan(probabilities)));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  void Probabilities(int step, int state, absl::Span<double> out) const override {
+    Back(step, state, out);
+  }
+
+ private:
+  Prospect Back(int step, int state, absl::Span<double> probabilities) const {
+    const std::vector<Prospect>& ahead = prospects_[step + 1];
+    absl::InlinedVector<Prospect, 8> actions(probabilities.size());
+    double best = -std::numeric_limits<double>::infinity();
+    double slack = 0;
+    for (int action = 0; action < std::ssize(actions); ++action) {
+      Prospect& prospect = actions[action];
+      prospect.total = mdp_->lengths()[action] * reward_.at(state, action);
+      double gross = std::abs(prospect.total);
+      mdp_->ForEachOutcome(state, action, [&](int next, double chance) {
+        prospect.total += chance * ahead[next].total;
+        prospect.entropy += chance * ahead[next].entropy;
+        gross += chance * std::abs(ahead[next].total);
+      });
+      if (prospect.total > best) {
+        best = prospect.total;
+        slack = kTie * gross;
+      }
+    }
+
+    double most = 0;
+    for (const Prospect& prospect : actions) {
+      if (prospect.total >= best - slack) most = std::max(most, prospect.entropy);
+    }
+    double sum = 0;
+    for (int action = 0; action < std::ssize(actions); ++action) {
+      const bool tied = actions[action].total >= best - slack;
+      sum += probabilities[action] = tied ? std::exp(actions[action].entropy - most) : 0;
+    }
+    for (double& probability : probabilities) probability /= sum;
+    return {best, most + std::log(sum)};
+  }
+
+  std::shared_ptr<const Mdp> mdp_;
+  RewardTable reward_;
+  std::vector<std::vector<Prospect>> prospects_;  // By step and state.
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const Policy>> LimitPolicy(const std::shared_ptr<const Mdp>& mdp,
+                                                          RewardTable reward,
+                                                          const Context& context) {
+  auto policy = std::make_shared<BestWithMostEntropy>(mdp, std::move(reward));
+  IRD_RETURN_IF_ERROR(policy->Solve(context));
+  return std::shared_ptr<const Policy>(std::move(policy));
+}
+
+}  // namespace ird

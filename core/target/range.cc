@@ -1,0 +1,54 @@
+#include "core/target/range.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "absl/strings/str_format.h"
+#include "base/status.h"
+
+namespace ird {
+
+absl::StatusOr<TotalRange> TotalRange::Of(const Mdp& mdp, const RewardTable& reward,
+                                          const Context& context) {
+  TotalRange range;
+  IRD_ASSIGN_OR_RETURN(range.highest_, ValueIteration(mdp, reward, context));
+  IRD_ASSIGN_OR_RETURN(range.lowest_, ValueIteration(mdp, Scale(reward, -1), context));
+  range.lowest_.value = 0 - range.lowest_.value;  // Unlike negation, never gives -0.
+
+  double least = std::numeric_limits<double>::infinity();
+  double most = -least;
+  for (const int state : FindReach(mdp, mdp.horizon() - 1).states) {
+    for (int action = 0; action < reward.stride; ++action) {
+      least = std::min(least, reward.at(state, action));
+      most = std::max(most, reward.at(state, action));
+    }
+  }
+  range.step_width_ = most - least;
+  // A sum of H terms loses up to H roundings of itself, and one that cancels loses some of its
+  // terms'.
+  constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+  range.relative_rounding_ = std::max(1e-12, 4 * kEpsilon * mdp.horizon());
+  range.least_rounding_ = 64 * kEpsilon * std::max({range.width(), -least, most});
+  return range;
+}
+
+double TotalRange::Rounding(double total) const {
+  return relative_rounding_ * std::abs(total) + least_rounding_;
+}
+
+absl::StatusOr<double> TotalRange::Admit(double target) const {
+  const double nearest = std::max(lowest_.value, std::min(target, highest_.value));
+  if (std::abs(target - nearest) <= Rounding(nearest)) return nearest;
+  // With 13 digits, an end copied from this message is within rounding of the true one.
+  return absl::OutOfRangeError(absl::StrFormat(
+      "target: %.13g is out of reach; the expected total can be from %.13g to %.13g", target,
+      lowest_.value, highest_.value));
+}
+
+RewardTable Scale(RewardTable reward, double factor) {
+  for (double& value : reward.values) value *= factor;
+  return reward;
+}
+
+}  // namespace ird
