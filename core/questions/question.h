@@ -1,0 +1,44 @@
+// The list of rewards to put before the designer so as to learn most about one world, after
+// Mindermann, Shah, Gleave and Hadfield-Menell, "Active Inverse Reward Design".
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/compute/context.h"
+#include "core/mdp/mdp.h"
+#include "core/planning/belief.h"
+
+namespace ird {
+
+inline constexpr int kMaxChoices = 8;
+
+// Refusals name fields as the API's SuggestQuestionRequest does.
+struct QuestionOptions {
+  int choice_count = 4;
+  int64_t seed = 0;
+  bool random = false;  // Draw the choices from the candidates at random.
+
+  absl::Status Check() const;
+};
+
+// Columns are in the order of the world's features.
+struct Question {
+  Matrix choices;  // Choice by feature, for an agent of rationality 1.
+  Matrix totals;   // Those agents' expected feature totals.
+  Vector pick_probabilities;
+  double bits = 0;
+  bool worth_asking = false;
+  double scale = 1;  // The choices divided by this are in the first written proxy's units.
+};
+
+// `mdp` is episodic or a site, and `belief` is over its features.
+absl::StatusOr<Question> SuggestQuestion(const Mdp& mdp, const Belief& belief,
+                                         const QuestionOptions& options, const Context& context);
+
+// The features to blame for the unfamiliar states of a world, in order of name.
+std::vector<std::string> UnfamiliarFeatures(const FeatureTable& features, const Belief& belief);
+
+}  // namespace ird
