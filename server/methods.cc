@@ -7,7 +7,9 @@
 #include "server/handlers/plan.h"
 #include "server/handlers/posteriors.h"
 #include "server/handlers/proxy_rewards.h"
+#include "server/handlers/question.h"
 #include "server/handlers/route.h"
+#include "server/handlers/target.h"
 
 namespace ird::server {
 
@@ -32,7 +34,10 @@ absl::Span<const Method> Methods() {
 
       Unary("Plan", kRobot, &Backend::plans, &HandlePlan),
       Unary("PlanRoute", kRobot, &Backend::plans, &HandlePlanRoute),
+      Unary("PlanToTarget", kRobot, &Backend::plans, &HandlePlanToTarget),
       Session<ControlSession>("Control", kRobot),
+
+      Unary("SuggestQuestion", kRobot, &Backend::inferences, &HandleSuggestQuestion),
   };
   return *methods;
 }

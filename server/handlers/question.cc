@@ -1,0 +1,102 @@
+#include "server/handlers/question.h"
+
+#include <optional>
+#include <vector>
+
+#include "core/mdp/checks.h"
+#include "core/mdp/soft_sweep.h"
+#include "core/questions/anchor.h"
+#include "core/questions/behavior.h"
+#include "core/questions/question.h"
+#include "server/admission/cost.h"
+#include "server/catalog/catalog.h"
+#include "server/convert/reward.h"
+#include "server/convert/route.h"
+
+namespace ird::server {
+namespace {
+
+using Request = v1::SuggestQuestionRequest;
+
+absl::StatusOr<std::optional<Trip>> ToTrip(const Mdp& mdp, const Request& request) {
+  IRD_RETURN_IF_ERROR(CheckNumber(request.robot_radius(), "robot_radius"));
+  if (request.robot_radius() < 0) {
+    return Invalid("robot_radius", "is ", request.robot_radius(), ", but must not be negative");
+  }
+  if (request.origin_case() == Request::ORIGIN_NOT_SET &&
+      request.destination_case() == Request::DESTINATION_NOT_SET) {
+    return std::nullopt;
+  }
+  if (mdp.grid() == nullptr) return Invalid("start", "only a grid has trips");
+  Trip trip;
+  IRD_ASSIGN_OR_RETURN(trip.start, StartOf(*mdp.grid(), request));
+  IRD_ASSIGN_OR_RETURN(trip.goal, GoalOf(*mdp.grid(), request));
+  return trip;
+}
+
+int64_t QuestionBytes(const Call& call, const Mdp& mdp, const Posterior& posterior, int choices) {
+  const FeatureTable& features = mdp.features();
+  const int64_t samples = posterior.samples().weights.rows();
+  const int64_t belief =
+      8 * (4 * samples + 3 * features.kind_count() + 4096) * (features.feature_count() + 4);
+  const int64_t routers =
+      mdp.grid() == nullptr ? 0 : (choices + 1) * Router::SearchBytes(*mdp.grid());
+  if (mdp.is_site()) return belief + routers;
+  return belief + routers + PlanBytes(mdp) + call.backend().pool.threads() * SoftSweep::Bytes(mdp);
+}
+
+void WriteQuestion(const FeatureTable& features, const Belief& belief, const Question& question,
+                   v1::Question& message) {
+  for (const auto& weights : question.choices.rowwise()) {
+    WriteValues(features.Name(weights), *message.add_choices()->mutable_values());
+  }
+  message.set_expected_information_gain(question.bits);
+  message.set_worth_asking(question.worth_asking);
+  message.set_scale(question.scale);
+  Assign(UnfamiliarFeatures(features, belief), *message.mutable_unfamiliar_features());
+  WriteValues(WrittenPrices(belief.posterior(), features.names()),
+              *message.mutable_written_prices()->mutable_values());
+}
+
+void WriteBehaviors(const FeatureTable& features, const Question& question,
+                    const std::vector<Behavior>& behaviors, v1::Question& message) {
+  for (int i = 0; i < std::ssize(behaviors); ++i) {
+    v1::Behavior& added = *message.add_behaviors();
+    Assign(behaviors[i].states, *added.mutable_states());
+    WriteValues(features.Name(behaviors[i].totals), *added.mutable_path_features());
+    WriteValues(features.Name(question.totals.row(i)), *added.mutable_expected_features());
+    added.set_pick_probability(question.pick_probabilities[i]);
+  }
+}
+
+}  // namespace
+
+absl::Status HandleSuggestQuestion(Call& call, const Request& request, v1::Question& response) {
+  QuestionOptions options = {.seed = request.seed(), .random = request.random()};
+  if (request.choice_count() != 0) options.choice_count = request.choice_count();
+  IRD_RETURN_IF_ERROR(options.Check());
+  IRD_ASSIGN_OR_RETURN(const World world, LoadWorld(call, request.mdp(), "mdp"));
+  IRD_ASSIGN_OR_RETURN(const StoredPosterior stored,
+                       LoadPosterior(call, request.posterior(), "posterior"));
+  const Mdp& mdp = *world.mdp;
+  if (!mdp.is_site()) IRD_RETURN_IF_ERROR(CheckSweep(mdp, kMaxInferenceWork));
+  IRD_ASSIGN_OR_RETURN(const std::optional<Trip> trip, ToTrip(mdp, request));
+  IRD_ASSIGN_OR_RETURN(
+      const Reservation memory,
+      call.Reserve(QuestionBytes(call, mdp, *stored.posterior, options.choice_count)));
+
+  return call.RunInBackground([&](const Context& context) {
+    IRD_ASSIGN_OR_RETURN(const Belief belief, Belief::Create(stored.posterior, mdp.features()));
+    IRD_ASSIGN_OR_RETURN(const Question question, SuggestQuestion(mdp, belief, options, context));
+    WriteQuestion(mdp.features(), belief, question, response);
+    if (!request.include_behaviors()) return absl::OkStatus();
+    IRD_ASSIGN_OR_RETURN(const std::vector<Behavior> behaviors,
+                         mdp.is_site() || trip ? ShowRoutes(world.mdp, question.choices, trip,
+                                                            request.robot_radius(), context)
+                                               : ShowEpisodes(mdp, question.choices, context));
+    WriteBehaviors(mdp.features(), question, behaviors, response);
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace ird::server
