@@ -1,5 +1,6 @@
 # The `ird` command.
 find_package(CLI11 CONFIG REQUIRED)
+find_package(Eigen3 3.4 CONFIG REQUIRED) # For the regression of the Lavaland experiment's designer.
 
 # The demo's worlds are compiled in, so that it runs wherever the program is.
 foreach(world yard volcano)
@@ -15,4 +16,4 @@ ird_precompile(ird PROTOBUF)
 target_include_directories(ird PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(ird PRIVATE IRD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ird PRIVATE ird_client ird_formats ird_pictures CLI11::CLI11 absl::random_random
-                                  absl::synchronization)
+                                  absl::synchronization Eigen3::Eigen)

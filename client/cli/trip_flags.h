@@ -17,6 +17,7 @@ class TripFlags {
   void Declare(Flags& flags, bool required);
 
   bool given() const { return !from_.empty(); }
+  double radius() const { return radius_; }
   // The flags as they would be typed again.
   std::string Typed() const;
 

@@ -28,6 +28,7 @@ class WorldArgument {
   absl::StatusOr<const v1::Mdp*> Read();
   // The whole world, from the file or else from the server.
   absl::StatusOr<const v1::Mdp*> Load(const Client& client);
+  const formats::World& loaded() const { return *world_; }  // After either of those.
 
   // Sets the request's `mdp` or `inline_mdp`.
   template <typename Request>

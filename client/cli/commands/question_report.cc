@@ -1,0 +1,90 @@
+#include "client/cli/commands/question_report.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "absl/strings/str_format.h"
+#include "client/cli/names.h"
+#include "client/cli/output.h"
+
+namespace ird::cli {
+namespace {
+
+constexpr size_t kMostFeaturesShown = 8;
+
+using Values = std::map<std::string, double>;
+
+// The largest few, so that a world of many features still gets one line.
+std::string Format(const Values& values, const std::string& separator) {
+  std::vector<std::pair<std::string, double>> shown(values.begin(), values.end());
+  std::ranges::stable_sort(shown, {}, [](const auto& one) { return -std::abs(one.second); });
+  shown.resize(std::min(shown.size(), kMostFeaturesShown));
+  std::ranges::sort(shown);
+  std::string text;
+  for (const auto& [name, value] : shown) {
+    absl::StrAppend(&text, text.empty() ? "" : ", ", name, separator,
+                    std::abs(value) < 100 ? absl::StrFormat("%.3g", value) : Number(value));
+  }
+  return values.size() > shown.size() ? text + ", ..." : text;
+}
+
+std::string Interval(const v1::Posterior& posterior, const std::string& feature) {
+  const auto weight = std::ranges::find(posterior.weights(), feature, &v1::WeightSummary::feature);
+  if (weight == posterior.weights().end()) return "unknown";
+  return absl::StrFormat("%.3g to %.3g", weight->spread().low(), weight->spread().high());
+}
+
+}  // namespace
+
+std::string FormatTotals(const google::protobuf::Map<std::string, double>& totals) {
+  Values some(totals.begin(), totals.end());
+  std::erase_if(some, [](const auto& one) { return std::abs(one.second) < 0.005; });
+  return some.empty() ? "nothing" : Format(some, " ");
+}
+
+std::vector<pictures::Panel> ChoicePanels(const v1::Question& question, const v1::Grid& grid) {
+  std::vector<pictures::Panel> panels;
+  for (const v1::Behavior& behavior : question.behaviors()) {
+    panels.push_back(
+        {.title = absl::StrCat("Choice ", panels.size() + 1),
+         .grid = &grid,
+         .paths = {pictures::PathOfStates("the robot's way", grid, behavior.states())}});
+  }
+  return panels;
+}
+
+void PrintChoices(const v1::Question& question) {
+  std::vector<std::vector<std::string>> rows = {{"choice", "on the way", "reward"}};
+  for (int i = 0; i < question.choices_size(); ++i) {
+    Values weights;
+    for (const auto& [name, weight] : question.choices(i).values()) {
+      weights[name] = weight / question.scale();
+    }
+    rows.push_back({absl::StrCat(i + 1), FormatTotals(question.behaviors(i).path_features()),
+                    Format(weights, "=")});
+  }
+  PrintTable(rows);
+}
+
+void PrintChange(const v1::Posterior& before, const v1::Question& asked, const v1::Posterior& after,
+                 const v1::Question& next) {
+  Say("Stored ", ShortName(*after.proxy_rewards().rbegin()), ", which makes the posterior ",
+      ShortName(after.name()), ".\n");
+  std::vector<std::vector<std::string>> rows = {{"weight (90%)", "before", "after"}};
+  for (const v1::WeightSummary& weight : after.weights()) {
+    const std::string& name = weight.feature();
+    if (!asked.choices(0).values().contains(name)) continue;
+    std::vector<std::string>& row =
+        rows.emplace_back(std::vector{name, Interval(before, name), Interval(after, name)});
+    if (std::ranges::count(next.unfamiliar_features(), name) > 0) {
+      row.emplace_back("unfamiliar");
+    } else if (std::ranges::count(asked.unfamiliar_features(), name) > 0) {
+      row.emplace_back("now familiar");
+    }
+  }
+  PrintTable(rows);
+  Say("");
+}
+
+}  // namespace ird::cli
