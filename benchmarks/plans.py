@@ -6,15 +6,16 @@ from numpy.random import Generator
 
 import ird
 from benchmarks.frame import Server, median_of
-from benchmarks.worlds import Problem
+from benchmarks.worlds import Make
 
 
 class Plans:
     """Without a baseline or the fence, so that a peer computes the same objective."""
 
-    def __init__(self, server: Server, problem: Problem, rng: Generator) -> None:
-        self._server, self.samples = server, problem.samples(rng)
-        self.mdp, proxy = problem.write_proxy(server, rationality=1)
+    def __init__(self, server: Server, make: Make, side: int, rng: Generator) -> None:
+        self._server, self.problem = server, make(rng, side)
+        self.mdp, self.samples = server.store(self.problem.world), self.problem.samples(rng)
+        _, proxy = make(rng, 8).write_proxy(server)
         self._posterior = server.client.create_posterior(server.new_id(), proxy, samples=self.samples)
         self.alpha, self.objective = 0.8, 0.0  # Of the latest plan.
 

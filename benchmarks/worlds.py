@@ -75,7 +75,9 @@ def irregular(rng: Generator, side: int, per_action: bool = False) -> Problem:
     return Problem(world, {f"x_{k}": weight for k, weight in enumerate(rng.normal(size=4))})
 
 
-KINDS: dict[str, Callable[[Generator, int], Problem]] = {
+Make = Callable[[Generator, int], Problem]
+
+KINDS: dict[str, Make] = {
     "grid": lawn,
     "slippery": partial(lawn, slip=0.2),
     "diagonal": partial(lawn, diagonal=True),

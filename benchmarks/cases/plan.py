@@ -10,17 +10,18 @@ from benchmarks.peers import Model
 from benchmarks.plans import Plans
 
 
-def _compare(bench: Bench, label: str, problem: worlds.Problem, with_peer: bool) -> None:
+def _compare(bench: Bench, label: str, make: worlds.Make, side: int) -> None:
     with bench.server() as server:
-        plans = Plans(server, problem, bench.rng(label))
-        cold, warm, inline = plans.once("STEP"), plans.median("STEP"), plans.median("STEP", problem.world)
+        plans = Plans(server, make, side, bench.rng(label))
+        world = plans.problem.world
+        cold, warm, inline = plans.once("STEP"), plans.median("STEP"), plans.median("STEP", world)
         megabytes, peer = server.megabytes(), None
-    if with_peer:
-        best, seconds = timed(partial(Model(problem.world, list(plans.samples)).step_cvar, plans.samples, plans.alpha))
+    if side <= 128 or bench.full:
+        best, seconds = timed(partial(Model(world, list(plans.samples)).step_cvar, plans.samples, plans.alpha))
         np.testing.assert_allclose(plans.objective, best, rtol=1e-5)
         peer = ("SciPy", seconds)
     bench.report(label, warm, f"first {duration(cold)}, inline {duration(inline)}", peer=peer, megabytes=megabytes,
-                 transitions=worlds.transition_steps(problem.world))
+                 transitions=worlds.transition_steps(world))
 
 
 def _weigh(bench: Bench, label: str) -> None:
@@ -38,6 +39,6 @@ def run(bench: Bench) -> None:
         for kind, make in kinds.items():
             label = f"{kind}, {side} x {side}"
             if bench.wants(label) and (kind != "500 features" or side <= 128):  # Beyond that, 300 MB a message.
-                _compare(bench, label, make(bench.rng(label), side), with_peer=side <= 128 or bench.full)
+                _compare(bench, label, make, side)
     if bench.wants(label := "defaults, 256 x 256, horizon 768"):
         _weigh(bench, label)

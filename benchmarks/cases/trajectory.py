@@ -16,12 +16,11 @@ def run(bench: Bench) -> None:
             label = f"{kind}, {side} x {side}"
             if not bench.wants(label) or (side > 128 and kind != "grid" and not bench.full):
                 continue
-            problem, peer = make(bench.rng(label), side), None
             with bench.server() as server:
-                plans = Plans(server, problem, bench.rng(label))
+                plans, peer = Plans(server, make, side, bench.rng(label)), None
                 step, whole, megabytes = plans.median("STEP"), plans.median("TRAJECTORY"), server.megabytes()
             if side <= 16 and (kind == "grid" or (bench.full and kind == "diagonal")):
-                model = Model(problem.world, list(plans.samples))
+                model = Model(plans.problem.world, list(plans.samples))
                 best, seconds = timed(partial(model.trajectory_cvar, plans.samples, plans.alpha))
                 np.testing.assert_allclose(plans.objective, best, rtol=1e-5)
                 peer = ("HiGHS", seconds)
