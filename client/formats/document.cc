@@ -143,9 +143,17 @@ absl::Status SyntaxError(const std::filesystem::path& file, absl::string_view by
     context = absl::StrCat(", ", parser.context, " from line ", parser.context_mark.line + 1);
   }
   const int line = static_cast<int>(parser.problem_mark.line) + 1;
-  const bool tab = parser.buffer.pointer != parser.buffer.last && *parser.buffer.pointer == '\t';
-  return Invalid(Place(file, line), "not valid YAML or JSON: ", parser.problem, context,
-                 tab ? "; indent with spaces, not tabs" : "");
+  // Quoting shows what an editor does not, such as a tab or a no-break space.
+  const std::vector<absl::string_view> lines = Lines(bytes);
+  if (line <= std::ssize(lines)) {
+    const size_t start = std::max<size_t>(parser.problem_mark.column, 30) - 30;
+    const absl::string_view text = lines[line - 1];
+    absl::StrAppend(&context, ", in ", Quoted(text.substr(std::min(start, text.size()))));
+    if (text.find('\t') < text.find_first_not_of(" \t")) {
+      context += "; indent with spaces, not tabs";
+    }
+  }
+  return Invalid(Place(file, line), "not valid YAML or JSON: ", parser.problem, context);
 }
 
 }  // namespace
