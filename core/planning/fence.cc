@@ -18,16 +18,17 @@ bool AnyInUse(const Mdp& mdp, const std::vector<uint8_t>& kinds) {
 }
 
 // The horizon times the range of the step rewards, from the worst familiar one to the best of all.
-double PriceOfTouch(const Mdp& mdp, const RewardTable& touches, const RewardTable& reward) {
-  const int stride = std::max(touches.stride, reward.stride);
+double PriceOfTouch(const Mdp& mdp, const RewardTable& touches, const RewardTable& lowest,
+                    const RewardTable& highest) {
+  const int stride = std::max(touches.stride, lowest.stride);
   const double longest = std::ranges::max(mdp.lengths());
   double least = HUGE_VAL, most = -HUGE_VAL;
   for (int state = 0; state < mdp.state_count(); ++state) {
     if (IsWall(mdp, state)) continue;
     for (int action = 0; action < stride; ++action) {
-      const double rate = reward.at(state, action);
-      most = std::max({most, rate, rate * longest});
-      if (touches.at(state, action) == 0) least = std::min({least, rate, rate * longest});
+      const double low = lowest.at(state, action), high = highest.at(state, action);
+      most = std::max({most, high, high * longest});
+      if (touches.at(state, action) == 0) least = std::min({least, low, low * longest});
     }
   }
   return mdp.horizon() * (most > least ? most - least : std::max(std::abs(most), 1.0));
@@ -35,8 +36,7 @@ double PriceOfTouch(const Mdp& mdp, const RewardTable& touches, const RewardTabl
 
 }  // namespace
 
-Fence::Fence(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar, const RewardTable& reward)
-    : mdp_(mdp) {
+Fence::Fence(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar) : mdp_(mdp) {
   const Grid* grid = mdp.grid();
   const bool any_unfamiliar = AnyInUse(mdp, unfamiliar);
   const bool any_keep_out = grid != nullptr && grid->Has(Grid::kKeepOut);
@@ -56,7 +56,10 @@ Fence::Fence(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar, const Rewar
     std::fill_n(&touches_.values[static_cast<size_t>(state) * touches_.stride], touches_.stride,
                 1.0);
   }
-  penalty_ = PriceOfTouch(mdp, touches_, reward);
+}
+
+void Fence::Price(const RewardTable& lowest, const RewardTable& highest) {
+  if (!empty()) penalty_ = PriceOfTouch(mdp_, touches_, lowest, highest);
 }
 
 void Fence::AddCorners() {

@@ -16,8 +16,11 @@ namespace ird {
 // too.
 class Fence {
  public:
-  // `unfamiliar` is by kind, and may be empty. `reward` sets the price of a touch.
-  Fence(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar, const RewardTable& reward);
+  // `unfamiliar` is by kind, and may be empty.
+  Fence(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar);
+
+  // Sets the penalty from bounds on every reward that Solve will be given.
+  void Price(const RewardTable& lowest, const RewardTable& highest);
 
   bool empty() const { return touches_.values.empty(); }
   double penalty() const { return penalty_; }

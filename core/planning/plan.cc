@@ -25,8 +25,9 @@ std::optional<double> GoalProbability(const Mdp& mdp, const Occupancy& occupancy
   return std::min(total, 1.0);
 }
 
-absl::StatusOr<Plan> MaximizeReward(const Mdp& mdp, const RewardTable& reward, const Fence& fence,
+absl::StatusOr<Plan> MaximizeReward(const Mdp& mdp, const RewardTable& reward, Fence& fence,
                                     const Context& context) {
+  fence.Price(reward, reward);
   IRD_ASSIGN_OR_RETURN(Optimum optimum, fence.Solve(reward, context));
   Plan plan{.policy = std::move(optimum.policy), .objective = optimum.value};
   IRD_ASSIGN_OR_RETURN(plan.occupancy, Occupy(mdp, *plan.policy, context));
@@ -81,7 +82,7 @@ std::vector<std::string> BlameAll(const Mdp& mdp, const Belief& belief,
 absl::StatusOr<Plan> PlanLiterally(const Mdp& mdp, const RewardTable& reward,
                                    const Context& context) {
   IRD_RETURN_IF_ERROR(mdp.CheckEpisodic());
-  const Fence keep_out(mdp, {}, reward);
+  Fence keep_out(mdp, {});
   IRD_ASSIGN_OR_RETURN(Plan plan, MaximizeReward(mdp, reward, keep_out, context));
   if (!keep_out.empty()) plan.objective = plan.occupancy.Total(mdp, reward);
   Describe(mdp, plan);
@@ -99,7 +100,7 @@ absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const Belief& belief, const 
                        CvarOfRows(features.rows(), belief.weights(), offsets, risk.alpha, context));
   RewardTable reward = features.Tabulate(by_kind);
   const auto unfamiliar = risk.fence ? belief.Unfamiliar(features.rows()) : std::vector<uint8_t>();
-  const Fence fence(mdp, unfamiliar, reward);
+  Fence fence(mdp, unfamiliar);
   IRD_ASSIGN_OR_RETURN(Plan plan, risk.scope == RiskScope::kStep
                                       ? MaximizeReward(mdp, reward, fence, context)
                                       : MaximizeTrajectoryCvar(mdp, belief.weights(), offsets,

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "core/planning/cvar.h"
 #include "core/planning/cvar_master.h"
 #include "core/planning/mixture.h"
 
@@ -117,8 +118,17 @@ class ColumnGeneration {
 }  // namespace
 
 absl::StatusOr<Plan> MaximizeTrajectoryCvar(const Mdp& mdp, const Matrix& weights,
-                                            const Vector& offsets, double alpha, const Fence& fence,
+                                            const Vector& offsets, double alpha, Fence& fence,
                                             const Context& context) {
+  if (!fence.empty()) {
+    // A lottery may take a touch as a hedge, so the penalty must be too dear under every sample.
+    const FeatureTable& features = mdp.features();
+    IRD_ASSIGN_OR_RETURN(const Vector lowest,
+                         CvarOfRows(features.rows(), weights, offsets, 1, context));
+    IRD_ASSIGN_OR_RETURN(const Vector negated,
+                         CvarOfRows(-features.rows(), weights, -offsets, 1, context));
+    fence.Price(features.Tabulate(lowest), features.Tabulate(-negated));
+  }
   return ColumnGeneration(mdp, weights, offsets, fence, context).Run(alpha);
 }
 

@@ -12,7 +12,7 @@ namespace ird {
 // reward is weights.row(i) · φ - offsets[i] per unit of length. Fills in the policy, the objective,
 // the gap and the occupancy.
 absl::StatusOr<Plan> MaximizeTrajectoryCvar(const Mdp& mdp, const Matrix& weights,
-                                            const Vector& offsets, double alpha, const Fence& fence,
+                                            const Vector& offsets, double alpha, Fence& fence,
                                             const Context& context);
 
 }  // namespace ird
