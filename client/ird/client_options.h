@@ -29,7 +29,7 @@ struct ClientOptions {
   absl::Duration inference_timeout = absl::Hours(1);  // For posteriors and questions.
   // How long a call goes on trying while no server can be reached. Zero makes one attempt.
   absl::Duration retry_for = absl::Seconds(10);
-  // A silent connection is pinged this often, and given up if no answer comes in half that time.
+  // A silent connection is pinged this often, and given up if no answer comes in six seconds.
   absl::Duration keepalive = absl::Seconds(10);
 };
 

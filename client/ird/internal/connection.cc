@@ -7,6 +7,7 @@
 
 #include "absl/random/random.h"
 #include "absl/strings/match.h"
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "base/status.h"
 #include "ird/internal/credentials.h"
@@ -16,17 +17,19 @@ namespace {
 
 constexpr absl::Duration kFirstPause = absl::Milliseconds(20);
 constexpr absl::Duration kLongestPause = absl::Milliseconds(500);
-// A server hangs up on a client that pings more often.
-constexpr absl::Duration kShortestKeepalive = absl::Seconds(5);
+// For the answer to a ping or to a new connection. While no call waits, gRPC reads its sockets only
+// every five seconds, so with less patience an idle client would drop sound connections.
+constexpr int kPatienceMilliseconds = 6000;
 
 grpc::ChannelArguments Arguments(const ClientOptions& options) {
-  const int keepalive = absl::ToInt64Milliseconds(std::min(options.keepalive, absl::Hours(24)));
+  const int keepalive =
+      absl::ToInt64Milliseconds(std::clamp(options.keepalive, absl::Seconds(1), absl::Hours(24)));
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   arguments.SetInt(GRPC_ARG_MAX_METADATA_SIZE, 1 << 20);  // Error messages travel as metadata.
   arguments.SetLoadBalancingPolicyName("round_robin");
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, keepalive);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, keepalive / 2);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPatienceMilliseconds);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // gRPC's own pauses grow to two minutes, for which a robot would stand still.
@@ -34,7 +37,7 @@ grpc::ChannelArguments Arguments(const ClientOptions& options) {
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
   // Despite its name, this is how long an attempt to connect may take.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, keepalive / 2);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, kPatienceMilliseconds);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);  // Retry() does that, for streams too.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, !IsLoopback(options.address));
@@ -55,10 +58,7 @@ absl::Status ToStatus(const grpc::Status& status) {
 
 absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(const ClientOptions& options) {
   if (options.address.empty()) return Invalid("address", "must not be empty");
-  if (options.keepalive < kShortestKeepalive) {
-    return Invalid("keepalive", "is ", absl::FormatDuration(options.keepalive),
-                   ", but must be at least ", absl::FormatDuration(kShortestKeepalive));
-  }
+
   IRD_ASSIGN_OR_RETURN(Credentials credentials, ReadCredentials(options));
   const auto transport =
       credentials.tls
@@ -84,6 +84,16 @@ std::unique_ptr<grpc::ClientContext> Connection::NewContext(absl::Time deadline)
   return context;
 }
 
+// A call on a failed channel returns without reading a socket, so it is this wait that lets a new
+// connection get through its handshake.
+void Connection::Pause(absl::Duration pause) const {
+  if (channel_->GetState(false) == GRPC_CHANNEL_READY) {
+    absl::SleepFor(pause);
+  } else {
+    channel_->WaitForConnected(absl::ToChronoTime(absl::Now() + pause));
+  }
+}
+
 absl::Status Connection::Retry(absl::Time deadline,
                                absl::FunctionRef<absl::Status()> attempt) const {
   absl::Status status = attempt();
@@ -94,18 +104,19 @@ absl::Status Connection::Retry(absl::Time deadline,
   // The first retry is at once: another replica may be ready.
   for (absl::Duration pause; IsTransient(status) && absl::Now() + pause < give_up;
        pause = std::clamp(2 * pause, kFirstPause, kLongestPause)) {
-    absl::SleepFor(pause * absl::Uniform(random, 0.5, 1.0));
+    Pause(pause * absl::Uniform(random, 0.5, 1.0));
     status = attempt();
   }
   if (!absl::IsUnavailable(status) || channel_->GetState(false) == GRPC_CHANNEL_READY)
     return status;
+  Pause(absl::Milliseconds(1));  // For callers whose deadlines leave no room for a pause.
   absl::string_view cause = status.message();
   constexpr absl::string_view kPreamble = "last error: ";
   if (const size_t at = cause.rfind(kPreamble); at != absl::string_view::npos) {
     cause.remove_prefix(at + kPreamble.size());
   }
-  return absl::UnavailableError(
-      absl::StrCat("cannot reach a server at ", address_, " (", cause, ")"));
+  return absl::UnavailableError(absl::StrCat("cannot reach a server at ", address_, " (",
+                                             absl::StripPrefix(cause, "UNKNOWN: "), ")"));
 }
 
 }  // namespace ird

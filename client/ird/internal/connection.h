@@ -29,6 +29,8 @@ class Connection {
   absl::Status Retry(absl::Time deadline, absl::FunctionRef<absl::Status()> attempt) const;
 
  private:
+  void Pause(absl::Duration pause) const;
+
   std::string address_;
   absl::Duration retry_for_;
   std::string token_;
