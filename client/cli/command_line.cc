@@ -20,8 +20,7 @@ constexpr int kHelpIndent = 30;
 constexpr int kHelpWidth = 100;
 
 constexpr char kIntroduction[] =
-    "Inverse Reward Design: infer what a reward's designer meant, and plan warily where they never "
-    "looked.";
+    "Inverse Reward Design: infer what a reward's designer meant, and plan warily on new ground.";
 constexpr char kFirstSteps[] =
     "Start with `ird demo`, which needs no server. `ird COMMAND --help` describes a command.";
 
@@ -29,13 +28,17 @@ const std::map<std::string, std::string>& GroupSummaries() {
   static const std::map<std::string, std::string> summaries = {
       {"experiment", "Reproduce published experiments"},
       {"mdp", "Store, show, list and delete worlds"},
-      {"posterior", "Infer, show, list and delete posteriors: what the designer may have meant"},
+      {"posterior", "Infer and inspect posteriors: what the designer may have meant"},
       {"proxy", "Store, show, list and delete proxy rewards: what the designer wrote"},
   };
   return summaries;
 }
 
 std::string Wrapped(const std::string& help) { return Wrap(help, kHelpWidth - kHelpIndent); }
+
+std::string Tidied(const std::string& help) {
+  return absl::StrReplaceAll(absl::StripTrailingAsciiWhitespace(help), {{"\n\n\n", "\n\n"}});
+}
 
 // Shows an option as its name and placeholder, without CLI11's notes on types and relations.
 class PlainFormatter : public CLI::Formatter {
@@ -105,7 +108,7 @@ Flag Flags::Parse(const std::string& usage, const std::string& help, Parser pars
   CLI::Option* option = app_->add_option(parts.first, callback, Wrapped(help));
   option->type_name(parts.second)->group(heading_);
   if (repeated) option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  if (repeated && option->get_positional()) option->expected(-1)->allow_extra_args();
+  if (repeated && option->get_positional()) option->expected(1, -1)->allow_extra_args();
   return Flag(option);
 }
 
@@ -153,8 +156,7 @@ std::variant<Command*, ExitCode> ParseCommandLine(int argc, char** argv, Session
     root.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
     const auto [app, path] = Innermost(root);
-    Say(absl::StripTrailingAsciiWhitespace(
-        app->help(app == &root ? "" : path.substr(0, path.rfind(' ')))));
+    Say(Tidied(app->help(app == &root ? "" : path.substr(0, path.rfind(' ')))));
     return kSuccess;
   } catch (const CLI::CallForVersion& version) {
     Say(version.what());
@@ -166,7 +168,7 @@ std::variant<Command*, ExitCode> ParseCommandLine(int argc, char** argv, Session
 
   const CLI::App* chosen = Innermost(root).first;
   if (commands.contains(chosen)) return commands[chosen];
-  Note(absl::StripTrailingAsciiWhitespace(root.help()));
+  Note(Tidied(root.help()));
   return kBadInput;
 }
 

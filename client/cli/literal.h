@@ -8,9 +8,6 @@
 
 namespace ird::cli {
 
-inline constexpr char kIrdRobot[] = "IRD robot";
-inline constexpr char kLiteralRobot[] = "literal robot";
-
 // Repeats a request that names a posterior, with the weights of its first written proxy. There is
 // no plan where that proxy is a table, which means nothing in another world.
 absl::StatusOr<std::optional<v1::PlanResponse>> PlanLiterally(const Client& client,

@@ -2,6 +2,7 @@
 
 #include "client/cli/command_line.h"
 #include "client/cli/output.h"
+#include "client/cli/reward_flags.h"
 
 namespace ird::cli {
 
@@ -13,13 +14,14 @@ std::vector<CommandEntry>& Commands() {
 namespace {
 
 ExitCode Main(int argc, char** argv) {
+  google::protobuf::SetLogHandler(nullptr);  // What it logs also comes back as an error.
   Session session;
   const auto parsed = ParseCommandLine(argc, argv, session);
   if (const ExitCode* code = std::get_if<ExitCode>(&parsed)) return *code;
 
   absl::Status status = std::get<Command*>(parsed)->Run(session);
   if (!std::cout.flush()) status.Update(absl::DataLossError("cannot write to standard output"));
-  if (!status.ok()) Note("ird: ", status.message(), session.Advice(status));
+  if (!status.ok()) Note("ird: ", NameTheFlag(status).message(), session.Advice(status));
   return ExitCodeOf(status);
 }
 

@@ -15,7 +15,9 @@
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "client/pictures/text.h"
+#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/util/json_util.h"
+#include "google/protobuf/util/type_resolver_util.h"
 
 namespace ird::cli {
 namespace {
@@ -27,12 +29,27 @@ void PrintLines(std::ostream& stream, const std::string& text) {
   for (absl::string_view line : absl::StrSplit(text, '\n')) stream << Printable(line) + '\n';
 }
 
+// MessageToJsonString would give a map's keys in another order on each run.
+std::string SerializeInOrder(const google::protobuf::Message& message) {
+  std::string bytes;
+  google::protobuf::io::StringOutputStream sink(&bytes);
+  google::protobuf::io::CodedOutputStream stream(&sink);
+  stream.SetSerializationDeterministic(true);
+  message.SerializeToCodedStream(&stream);
+  stream.Trim();
+  return bytes;
+}
+
 absl::StatusOr<std::string> Json(const google::protobuf::Message& message) {
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
   options.always_print_primitive_fields = true;  // So that a script finds x in the cell (0, 0).
+  const std::unique_ptr<google::protobuf::util::TypeResolver> types(
+      google::protobuf::util::NewTypeResolverForDescriptorPool(
+          "types", message.GetDescriptor()->file()->pool()));
   std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
+  const auto status = google::protobuf::util::BinaryToJsonString(
+      types.get(), "types/" + message.GetTypeName(), SerializeInOrder(message), &json, options);
   if (!status.ok()) return absl::InternalError(status.ToString());
   return json;
 }
@@ -100,6 +117,10 @@ std::string Exact(double value) {
 
 std::string Count(int64_t count, const std::string& noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string NameOrIndex(const std::vector<std::string>& names, int index) {
+  return index < std::ssize(names) ? names[index] : absl::StrCat(index);
 }
 
 std::string Listed(const std::vector<std::string>& names) {

@@ -39,6 +39,8 @@ std::string Number(double value);   // To four significant digits, or whole.
 std::string Percent(double share);  // Never rounded to 0% or 100% from further than 1e-9.
 std::string Exact(double value);    // The shortest text that reads back the same.
 std::string Count(int64_t count, const std::string& noun);  // "1 step", "2 steps".
+// For states and actions, which only some files name.
+std::string NameOrIndex(const std::vector<std::string>& names, int index);
 // "a, b and c", cut short after a dozen.
 std::string Listed(const std::vector<std::string>& names);
 std::string Listed(const google::protobuf::RepeatedPtrField<std::string>& names);

@@ -182,6 +182,7 @@ void PrintExplanation(const v1::Explanation& explanation) {
   if (explanation.drivers().empty()) return;
   Rows rows = {{"share", "what makes the plan for the mean risky", "why"}};
   for (const v1::RiskDriver& driver : explanation.drivers()) {
+    if (rows.size() > 1 && driver.share() < 0.001) break;
     rows.push_back({Percent(driver.share()), Listed(driver.features()), Cause(driver)});
   }
   Say("");

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "client/cli/names.h"
 #include "client/cli/output.h"
 #include "client/formats/rewards.h"
@@ -13,12 +14,37 @@ namespace {
 absl::Status ReadNamedValues(const std::string& flag, const std::string& text,
                              google::protobuf::Map<std::string, double>* values) {
   const absl::StatusOr<v1::Weights> weights = formats::ReadWeights(text);
-  if (!weights.ok()) return Invalid(flag, weights.status().message());
+  if (!weights.ok())
+    return Invalid(flag, absl::StripPrefix(weights.status().message(), "weights: "));
   *values = weights->values();
   return absl::OkStatus();
 }
 
 }  // namespace
+
+absl::Status NameTheFlag(const absl::Status& refusal) {
+  constexpr std::pair<const char*, const char*> kFlags[] = {
+      {"reward.weights.values", "--weights"},
+      {"reward.table.values", "--table"},
+      {"risk.alpha", "--alpha"},
+      {"risk.scope", "--scope"},
+      {"risk.baseline", "--baseline"},
+      {"proxy_reward.weights.values", "--weights"},
+      {"proxy_reward.table.values", "--table"},
+      {"proxy_reward.rationality", "--rationality"},
+      {"proxy_reward.choice.beta", "--beta"},
+      {"posterior.options.beta", "--beta"},
+      {"posterior.options.sample_count", "--samples"},
+      {"posterior.options.prior.mean", "--prior-mean"},
+      {"posterior.options.prior.stddev", "--prior-stddev"},
+      {"posterior.options.alternative_proxies", "--alternatives"}};
+  absl::string_view words = refusal.message();
+  for (const auto& [field, flag] : kFlags) {
+    if (absl::ConsumePrefix(&words, field))
+      return absl::Status(refusal.code(), absl::StrCat(flag, words));
+  }
+  return refusal;
+}
 
 std::string FormatWeights(const v1::Weights& weights) {
   const std::map<std::string, double> sorted(weights.values().begin(), weights.values().end());

@@ -6,10 +6,14 @@
 
 #include "absl/status/statusor.h"
 #include "client/cli/flags.h"
+#include "client/cli/output.h"
 #include "ird/v1/posterior.pb.h"
 #include "ird/v1/reward.pb.h"
 
 namespace ird::cli {
+
+// Where a server refuses a field that one of these flags sets, names the flag instead.
+absl::Status NameTheFlag(const absl::Status& refusal);
 
 // As --weights takes them: "dirt=-1,grass=-3", in order of name.
 std::string FormatWeights(const v1::Weights& weights);
@@ -37,7 +41,12 @@ class RiskFlags {
   // Sets the request's `risk` if any of the flags was given.
   template <typename Request>
   void Fill(Request& request) const {
-    if (const v1::Risk chosen = risk(); chosen.ByteSizeLong() > 0) *request.mutable_risk() = chosen;
+    const v1::Risk chosen = risk();
+    if (chosen.ByteSizeLong() == 0) return;
+    *request.mutable_risk() = chosen;
+    if (request.has_reward() && !request.reward().has_posterior()) {
+      Note("note: the risk flags apply only to --posterior; this reward is taken literally");
+    }
   }
   v1::Risk risk() const;
 

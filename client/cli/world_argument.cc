@@ -40,26 +40,37 @@ absl::Status WorldArgument::CheckNoFileOptions() const {
 }
 
 absl::StatusOr<const v1::Mdp*> WorldArgument::Read() {
-  if (!world_) {
+  if (!loaded_) {
     IRD_ASSIGN_OR_RETURN(world_, formats::ReadWorld(typed_, options_));
-    for (const std::string& note : world_->notes) Note("note: ", note);
+    for (const std::string& note : world_.notes) Note("note: ", note);
+    loaded_ = true;
   }
-  return &world_->mdp;
+  return &world_.mdp;
 }
 
 absl::StatusOr<const v1::Mdp*> WorldArgument::Load(const Client& client) {
   if (is_file()) return Read();
-  if (!world_) {
+  if (!loaded_) {
     IRD_RETURN_IF_ERROR(CheckNoFileOptions());
     IRD_ASSIGN_OR_RETURN(v1::Mdp mdp, client.GetMdp(stored_name()));
-    world_.emplace().mdp = std::move(mdp);
+    world_.mdp = std::move(mdp);
+    loaded_ = true;
   }
-  return &world_->mdp;
+  return &world_.mdp;
+}
+
+absl::StatusOr<const v1::Grid*> WorldArgument::LoadGrid(const Client& client) {
+  if (!is_file() && !loaded_) {
+    IRD_ASSIGN_OR_RETURN(const v1::Mdp basic, client.GetMdp(stored_name(), v1::VIEW_BASIC));
+    if (basic.summary().width() == 0) return nullptr;
+  }
+  IRD_ASSIGN_OR_RETURN(const v1::Mdp* mdp, Load(client));
+  return mdp->has_grid() ? &mdp->grid() : nullptr;
 }
 
 absl::Status WorldArgument::Locate(const absl::Status& status) const {
-  if (!is_file() || !world_) return status;
-  return world_->sources.Locate("inline_mdp", world_->sources.Locate("mdp", status));
+  if (!is_file() || !loaded_) return status;
+  return world_.sources.Locate("inline_mdp", world_.sources.Locate("mdp", status));
 }
 
 }  // namespace ird::cli

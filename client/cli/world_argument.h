@@ -30,6 +30,12 @@ class WorldArgument {
   absl::StatusOr<const v1::Mdp*> Load(const Client& client);
   const formats::World& loaded() const { return *world_; }  // After either of those.
 
+  // Its grid, or null. A stored table, which may be large, is not fetched to find that out.
+  absl::StatusOr<const v1::Grid*> LoadGrid(const Client& client);
+
+  // What has been read or fetched so far, which may be nothing.
+  const formats::World& loaded() const { return world_; }
+
   // Sets the request's `mdp` or `inline_mdp`.
   template <typename Request>
   absl::Status Fill(Request& request) {
@@ -58,7 +64,8 @@ class WorldArgument {
   std::string typed_;
   bool file_only_ = false;
   formats::WorldOptions options_;
-  std::optional<formats::World> world_;
+  formats::World world_;
+  bool loaded_ = false;
 };
 
 }  // namespace ird::cli

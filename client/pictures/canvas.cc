@@ -116,11 +116,6 @@ void Canvas::Polygon(const std::vector<Point>& corners, Colour colour, double op
   cairo_fill(cairo_.get());
 }
 
-void Canvas::Diamond(Point centre, double radius, Colour colour) {
-  const auto [x, y] = centre;
-  Polygon({{x - radius, y}, {x, y - radius}, {x + radius, y}, {x, y + radius}}, colour);
-}
-
 void Canvas::Image(const Box& box, int width, const std::vector<Colour>& pixels) {
   const int height = pixels.size() / width;
   const Surface image = Own(cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height));
@@ -179,8 +174,8 @@ double Canvas::Keys(const Box& box, const std::vector<Key>& keys) {
       case Key::Shape::kDot:
         Dot({at.x + 12, at.y}, 5, key.colour);
         break;
-      case Key::Shape::kDiamond:
-        Diamond({at.x + 12, at.y}, 5.5, key.colour);
+      case Key::Shape::kTick:
+        Line({{at.x + 14, at.y - 7}, {at.x + 14, at.y + 7}}, key.colour, 1.5);
         break;
     }
     Text({at.x + kSign, at.y}, key.label, {}, Align::kLeft, box.width - kSign);

@@ -46,7 +46,7 @@ inline constexpr Font kAxisFont{.size = 11, .colour = kSoftInk};
 enum class Align { kLeft, kCentre, kRight };
 
 struct Key {
-  enum class Shape { kSquare, kLine, kDot, kDiamond };
+  enum class Shape { kSquare, kLine, kDot, kTick };
 
   std::string label;
   Colour colour = 0;
@@ -62,7 +62,7 @@ class Canvas {
   void Line(const std::vector<Point>& points, Colour colour, double width);
   void Dot(Point centre, double radius, Colour colour);
   void Polygon(const std::vector<Point>& corners, Colour colour, double opacity = 1);
-  void Diamond(Point centre, double radius, Colour colour);
+
   // Stretches pixels, given row by row, over `box`.
   void Image(const Box& box, int width, const std::vector<Colour>& pixels);
 

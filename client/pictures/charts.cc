@@ -183,13 +183,16 @@ absl::Status SaveIntervals(const std::string& file, const std::string& title,
     canvas.Line({{x(interval.estimate.low), y}, {x(interval.estimate.high), y}},
                 Blend(colour, kPaper, 0.45), row / 4);
     canvas.Dot({x(interval.estimate.value), y}, row / 5, colour);
-    if (interval.written) canvas.Diamond({x(*interval.written), y}, row / 5, kInk);
+    if (interval.written) {
+      const double written = x(*interval.written);
+      canvas.Line({{written, y - row / 3}, {written, y + row / 3}}, kInk, 1.5);
+    }
     y += row;
   }
   std::vector<Key> keys = {{"median", seen, Key::Shape::kDot},
                            {"90% interval", Blend(seen, kPaper, 0.45), Key::Shape::kLine}};
   if (std::ranges::any_of(intervals, [](const Interval& one) { return one.written.has_value(); })) {
-    keys.push_back({"as written", kInk, Key::Shape::kDiamond});
+    keys.push_back({"as written", kInk, Key::Shape::kTick});
   }
   if (!std::ranges::all_of(intervals, &Interval::seen)) {
     keys.push_back({"never seen in training", unseen, Key::Shape::kDot});

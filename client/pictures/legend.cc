@@ -85,6 +85,8 @@ Legend::Legend(const std::vector<Panel>& panels) {
       terrains_.push_back({symbol, label, ColourOf(terrain, label)});
     }
   }
+  std::ranges::stable_partition(paths_,
+                                [](const std::string& label) { return label == kIrdRobot; });
 }
 
 Colour Legend::ColourOf(const v1::Terrain& terrain, const std::string& label) {

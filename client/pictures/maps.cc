@@ -20,7 +20,7 @@ constexpr Colour kUnfamiliar = 0xe8452c;
 
 // From sure to unsure.
 Colour Heat(double share) {
-  constexpr Colour kStops[] = {0xf6f7f4, 0xcfdde6, 0xa5b1d6, 0xa276b8, 0x7a1f78};
+  constexpr Colour kStops[] = {0xfdf6dc, 0xbfe0d0, 0x9db4dc, 0xa986cf, 0x8a4fb5};
   const double place = std::clamp(share, 0.0, 1.0) * (std::size(kStops) - 1);
   const size_t stop = std::min<size_t>(place, std::size(kStops) - 2);
   return Blend(kStops[stop], kStops[stop + 1], place - stop);
@@ -130,15 +130,16 @@ class MapView {
   void DrawPath(const Path& path, Colour colour, double lane) {
     if (path.cells.empty()) return;
     const double width = std::clamp(cell_ / 6, 2.2, 4.5);
-    const double shift = 0.5 + (cell_ >= kSmallestRuledCell ? 1.3 * lane * width / cell_ : 0);
+    const double shift = 0.5 + (cell_ >= kSmallestRuledCell ? 1.7 * lane * width / cell_ : 0);
     std::vector<Point> points;
     points.reserve(path.cells.size());
     for (const v1::Cell& cell : path.cells)
       points.push_back(At(cell.x() + shift, cell.y() + shift));
     canvas_.Line(points, kPaper, 1.6 * width);
     canvas_.Line(points, colour, width);
-    canvas_.Dot(points.front(), 1.9 * width, colour);
-    canvas_.Dot(points.front(), 0.9 * width, kPaper);
+    const Point start = At(path.cells.front().x() + 0.5, path.cells.front().y() + 0.5);
+    canvas_.Dot(start, 2.2 * width, kInk);
+    canvas_.Dot(start, 1.4 * width, kPaper);
     if (points.size() > 1) DrawArrowhead(points[points.size() - 2], points.back(), width, colour);
   }
 
@@ -180,10 +181,14 @@ double DrawHeatScale(Canvas& canvas, double y, double largest) {
     const double x = bar.x + bar.width * i / kShades;
     canvas.Fill({x, bar.y, bar.right() - x, bar.height}, Heat((i + 0.5) / kShades));
   }
-  for (const double share : {0.0, 0.25, 0.5, 0.75, 1.0}) {
-    canvas.Text({bar.x + share * bar.width, bar.bottom() + 10}, ValueLabel(share * share * largest),
-                kAxisFont, Align::kCentre, bar.width / 4 - 4);
+  const double top = largest > 0 ? std::pow(10, std::floor(std::log10(largest))) : 0;
+  for (const double tick : {0.0, top / 10, top, 3 * top}) {
+    const double share = HeatShare(tick, largest);
+    if (tick > 0 && (share < 0.14 || share > 0.82)) continue;  // It would touch the ends' labels.
+    canvas.Text({bar.x + share * bar.width, bar.bottom() + 10}, TickLabel(tick), kAxisFont,
+                Align::kCentre);
   }
+  canvas.Text({bar.right(), bar.bottom() + 10}, ValueLabel(largest), kAxisFont, Align::kCentre);
   return bar.bottom() + 18;
 }
 

@@ -9,6 +9,10 @@
 
 namespace ird::pictures {
 
+// The IRD robot's path has the first colour wherever it is shown.
+inline constexpr char kIrdRobot[] = "IRD robot";
+inline constexpr char kLiteralRobot[] = "literal robot";
+
 struct Path {
   std::string label;  // Paths with one label have one colour in all panels.
   std::vector<v1::Cell> cells;

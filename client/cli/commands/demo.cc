@@ -16,7 +16,10 @@
 namespace ird::cli {
 namespace {
 
-constexpr char kWritten[] = "dirt=-1,grass=-3";
+using pictures::kIrdRobot;
+using pictures::kLiteralRobot;
+
+constexpr char kWritten[] = "dirt=-1,grass=-3,target=1";
 
 struct Story {
   v1::Mdp yard;
@@ -80,7 +83,7 @@ void Tell(const Story& story, const pictures::Terminal& terminal) {
   Paragraph("1. A designer looks at a yard, and writes a reward that works there: ", kWritten,
             ".\n");
   std::cout << pictures::TerminalMaps(
-      {{"The yard", &story.yard.grid(), {PathOf("as intended", story.yard, story.training)}}},
+      {{"The yard", &story.yard.grid(), {PathOf(kLiteralRobot, story.yard, story.training)}}},
       terminal);
 
   Say("");
@@ -134,8 +137,7 @@ class Demo : public Command {
   std::string picture_;
 };
 
-const Registration<Demo> kDemo(
-    "demo", "Watch one robot cross lava and another go round it; starts its own server");
+const Registration<Demo> kDemo("demo", "Watch one robot cross lava and another go round it");
 
 }  // namespace
 }  // namespace ird::cli

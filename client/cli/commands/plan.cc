@@ -13,12 +13,15 @@
 namespace ird::cli {
 namespace {
 
-void PrintSteps(const v1::PlanResponse& plan) {
+using pictures::kIrdRobot;
+using pictures::kLiteralRobot;
+
+void PrintSteps(const v1::PlanResponse& plan, const formats::World& world) {
   constexpr int kMostSteps = 30;
   std::vector<std::vector<std::string>> rows = {{"step", "likeliest state", "action"}};
   for (int step = 0; step < std::min(plan.actions_size(), kMostSteps); ++step) {
-    rows.push_back(
-        {absl::StrCat(step), absl::StrCat(plan.states(step)), absl::StrCat(plan.actions(step))});
+    rows.push_back({absl::StrCat(step), NameOrIndex(world.state_names, plan.states(step)),
+                    NameOrIndex(world.action_names, plan.actions(step))});
   }
   PrintTable(rows);
   if (plan.actions_size() > kMostSteps) {
@@ -54,9 +57,8 @@ class Plan : public Command {
       IRD_RETURN_IF_ERROR(Print(client, request, plan, session.terminal()));
     }
     if (!csv_.empty()) {
-      IRD_ASSIGN_OR_RETURN(const v1::Mdp* mdp, world_.Load(client));
-      IRD_RETURN_IF_ERROR(
-          SavePolicy(csv_, policy, mdp->has_grid() ? pictures::Width(mdp->grid()) : 0));
+      IRD_ASSIGN_OR_RETURN(const v1::Grid* grid, world_.LoadGrid(client));
+      IRD_RETURN_IF_ERROR(SavePolicy(csv_, policy, grid != nullptr ? pictures::Width(*grid) : 0));
     }
     return picture_.empty() && heat_map_.empty() ? absl::OkStatus() : Draw(client, request, plan);
   }
@@ -88,17 +90,16 @@ class Plan : public Command {
 
   absl::Status Print(const Client& client, const v1::PlanRequest& request,
                      const v1::PlanResponse& plan, const pictures::Terminal& terminal) {
-    IRD_ASSIGN_OR_RETURN(const v1::Mdp* mdp, world_.Load(client));
-    if (mdp->has_grid()) {
-      const v1::Grid& grid = mdp->grid();
-      pictures::Panel panel{Title(grid), &grid, {PathOf(request, grid, plan)}};
+    IRD_ASSIGN_OR_RETURN(const v1::Grid* grid, world_.LoadGrid(client));
+    if (grid != nullptr) {
+      pictures::Panel panel{Title(*grid), grid, {PathOf(request, *grid, plan)}};
       if (explain_) {
-        panel.paths.push_back(pictures::PathOfStates("the plan for the mean reward", grid,
+        panel.paths.push_back(pictures::PathOfStates("the plan for the mean reward", *grid,
                                                      plan.explanation().mean_plan_states()));
       }
       std::cout << pictures::TerminalMaps({panel}, terminal);
     } else {
-      PrintSteps(plan);
+      PrintSteps(plan, world_.loaded());
     }
     Say("");
     PrintPlan(plan);
@@ -111,16 +112,16 @@ class Plan : public Command {
 
   absl::Status Draw(const Client& client, const v1::PlanRequest& request,
                     const v1::PlanResponse& plan) {
-    IRD_ASSIGN_OR_RETURN(const v1::Mdp* mdp, world_.Load(client));
-    if (!mdp->has_grid()) {
+    IRD_ASSIGN_OR_RETURN(const v1::Grid* grid, world_.LoadGrid(client));
+    if (grid == nullptr) {
       return Invalid(picture_.empty() ? "--heat-map" : "--picture", "only a grid can be drawn");
     }
-    const v1::Grid& grid = mdp->grid();
-    pictures::Panel panel{Title(grid), &grid, {PathOf(request, grid, plan)}};
+
+    pictures::Panel panel{Title(*grid), grid, {PathOf(request, *grid, plan)}};
     if (request.reward().has_posterior()) {
       IRD_ASSIGN_OR_RETURN(const auto literal, PlanLiterally(client, request, plan));
       if (literal)
-        panel.paths.push_back(pictures::PathOfStates(kLiteralRobot, grid, literal->states()));
+        panel.paths.push_back(pictures::PathOfStates(kLiteralRobot, *grid, literal->states()));
     }
     if (!picture_.empty()) IRD_RETURN_IF_ERROR(pictures::SaveMaps(picture_, {panel}));
     if (heat_map_.empty()) return absl::OkStatus();
