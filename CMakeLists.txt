@@ -16,6 +16,7 @@ add_subdirectory(client)
 if(IRD_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(benchmarks/kernels)
 endif()
 
 include(cmake/Install.cmake)

@@ -14,7 +14,7 @@ Flow::Flow(const Mdp& mdp, const Policy& policy)
       deterministic_(dynamic_cast<const DeterministicPolicy*>(&policy)),
       mass_(mdp.state_count(), mdp.grid() != nullptr ? mdp.grid()->width() + 1 : 0),
       next_mass_(mass_),
-      visits_(Matrix::Zero(mdp.action_count(), PadToLanes(mdp.state_count()))),
+      visits_(Matrix::Zero(mdp.action_count(), DeterministicPolicy::Pad(mdp.state_count()))),
       landings_(mdp.state_count() + 1) {
   for (const Outcome& start : mdp.initial()) {
     states_.push_back(start.state);

@@ -1,6 +1,7 @@
 #include "core/planning/grid_stencil.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <numbers>
 
@@ -21,9 +22,18 @@ using ByteTag = hn::Rebind<uint8_t, Tag>;
 using Vec = hn::Vec<Tag>;
 using Words = hn::Vec<WordTag>;
 constexpr size_t kWidth = hn::MaxLanes(Tag());
+constexpr size_t kBlock = DeterministicPolicy::kBlock;
+static_assert(std::endian::native == std::endian::little, "actions are packed into words");
 
 HWY_INLINE Words LoadBytes(const uint8_t* bytes) {
   return PromoteTo(WordTag(), PromoteTo(hn::Rebind<uint32_t, Tag>(), LoadU(ByteTag(), bytes)));
+}
+
+HWY_INLINE Words LoadActions(const uint8_t* row, size_t cell) {
+  const auto* words = reinterpret_cast<const uint64_t*>(row + cell / kBlock * kBlock);
+  const Words packed = LoadU(WordTag(), words + cell % kLanes);
+  return And(ShiftRightSame(packed, static_cast<int>(cell % kBlock / kLanes * 8)),
+             Set(WordTag(), 0xFF));
 }
 
 HWY_INLINE auto IsOpen(Words open_moves, int move) {
@@ -37,6 +47,25 @@ HWY_INLINE Vec Slip(const Vec* unslipped, int index, Vec straight, Vec sideways)
   return MulAdd(sides, sideways, Mul(unslipped[index], straight));
 }
 
+// The values where each move from `cell` onwards lands.
+template <int kActions>
+HWY_INLINE void LoadLandings(const double* later, ptrdiff_t width, const uint8_t* open_moves,
+                             Vec* landings) {
+  constexpr uint64_t kAllOpen = 0x0101010101010101U * ((1U << kActions) - 1);
+#pragma GCC unroll 8
+  for (int move = 0; move < kActions; ++move) {
+    landings[move] = LoadU(Tag(), later + kMoves[move].y * width + kMoves[move].x);
+  }
+  uint64_t moves = kAllOpen;
+  std::memcpy(&moves, open_moves, kWidth);
+  if (HWY_LIKELY(moves == kAllOpen)) return;
+  const Words open = LoadBytes(open_moves);
+#pragma GCC unroll 8
+  for (int move = 0; move < kActions; ++move) {
+    landings[move] = IfThenElse(IsOpen(open, move), landings[move], Load(Tag(), later));
+  }
+}
+
 template <int kActions, bool kSlippery, bool kByAction>
 void BackUpCells(const GridStencil& stencil, GridStencil::Backup arrays, size_t begin, size_t end) {
   const Tag d;
@@ -45,42 +74,34 @@ void BackUpCells(const GridStencil& stencil, GridStencil::Backup arrays, size_t 
   const uint8_t* open_moves = stencil.open_moves();
   const double slip = stencil.grid().options().slip;
   const Vec straight = Set(d, 1 - slip), sideways = Set(d, slip / 2);
-  constexpr uint64_t kAllOpen = 0x0101010101010101U * ((1U << kActions) - 1);
   // Where all actions earn the same, the reward can be added once, after the maximum.
   constexpr bool kSameReward = kActions == 4 && !kByAction;
-  for (size_t cell = begin; cell < end; cell += kWidth) {
-    const double* later = arrays.later + cell;
-    Vec landings[kActions];
+  for (size_t block = begin; block < end; block += kBlock) {
+    for (size_t lane = 0; lane < kLanes; lane += kWidth) {
+      Words packed = Zero(WordTag());
+      for (size_t cell = block + lane; cell < block + kBlock; cell += kLanes) {
+        Vec landings[kActions];
+        LoadLandings<kActions>(arrays.later + cell, width, open_moves + cell, landings);
+        Vec best = Zero(d);
+        Words best_action = Zero(WordTag());  // In the top byte.
 #pragma GCC unroll 8
-    for (int move = 0; move < kActions; ++move) {
-      landings[move] = LoadU(d, later + kMoves[move].y * width + kMoves[move].x);
-    }
-    uint64_t block = kAllOpen;
-    std::memcpy(&block, open_moves + cell, kWidth);
-    if (block != kAllOpen) {
-      const Words open = LoadBytes(open_moves + cell);
-#pragma GCC unroll 8
-      for (int move = 0; move < kActions; ++move) {
-        landings[move] = IfThenElse(IsOpen(open, move), landings[move], Load(d, later));
+        for (int action = 0; action < kActions; ++action) {
+          Vec q = kSlippery ? Slip(landings, action, straight, sideways) : landings[action];
+          if (!kSameReward) {
+            const Vec reward = Load(d, arrays.rewards + (kByAction ? action * plane : 0) + cell);
+            q = action < 4 ? Add(reward, q) : MulAdd(reward, Set(d, std::numbers::sqrt2), q);
+          }
+          const Words code = Set(WordTag(), static_cast<uint64_t>(action) << 56);
+          if (action > 0)
+            best_action = IfThenElse(RebindMask(WordTag(), Gt(q, best)), code, best_action);
+          best = action > 0 ? Max(best, q) : q;
+        }
+        if (kSameReward) best = Add(best, Load(d, arrays.rewards + cell));
+        Store(best, d, arrays.values + cell);
+        packed = Or(hn::ShiftRight<8>(packed), best_action);
       }
+      StoreU(packed, WordTag(), reinterpret_cast<uint64_t*>(arrays.actions + block) + lane);
     }
-    Vec best = Zero(d);
-    Words best_action = Zero(WordTag());
-#pragma GCC unroll 8
-    for (int action = 0; action < kActions; ++action) {
-      Vec q = kSlippery ? Slip(landings, action, straight, sideways) : landings[action];
-      if (!kSameReward) {
-        const Vec reward = Load(d, arrays.rewards + (kByAction ? action * plane : 0) + cell);
-        q = action < 4 ? Add(reward, q) : MulAdd(reward, Set(d, std::numbers::sqrt2), q);
-      }
-      if (action > 0) {
-        best_action =
-            IfThenElse(RebindMask(WordTag(), Gt(q, best)), Set(WordTag(), action), best_action);
-      }
-      best = action > 0 ? Max(best, q) : q;
-    }
-    Store(kSameReward ? Add(best, Load(d, arrays.rewards + cell)) : best, d, arrays.values + cell);
-    StoreU(TruncateTo(ByteTag(), best_action), ByteTag(), arrays.actions + cell);
   }
 }
 
@@ -99,23 +120,23 @@ void BackUpKernel(const GridStencil& stencil, const GridStencil::Backup& arrays,
   choose(options.slip > 0, arrays.by_action)(stencil, arrays, begin, end);
 }
 
-// Flows are gathered for a block of cells and then added a direction at a time, since overlapping
+// Flows are gathered for a stretch of cells and then added a direction at a time, since overlapping
 // unaligned stores and loads would stall.
 template <int kActions>
 void AdvectCells(const GridStencil& stencil, GridStencil::Advection arrays, size_t begin,
                  size_t end) {
   const Tag d;
-  constexpr size_t kBlock = 256;
-  HWY_ALIGN double flows[kActions][kBlock];
+  constexpr size_t kStretch = 4 * kBlock;
+  HWY_ALIGN double flows[kActions][kStretch];
   const size_t plane = stencil.size();
   const double slip = stencil.grid().options().slip;
   const Vec straight = Set(d, 1 - slip), sideways = Set(d, slip / 2);
-  for (size_t first = begin; first < end; first += kBlock) {
-    const size_t size = std::min(kBlock, end - first);
+  for (size_t first = begin; first < end; first += kStretch) {
+    const size_t size = std::min(kStretch, end - first);
     for (size_t i = 0, cell = first; i < size; i += kWidth, cell += kWidth) {
       const Vec mass = Load(d, arrays.mass + cell);
       Store(Zero(d), d, arrays.mass + cell);
-      const Words actions = LoadBytes(arrays.actions + cell);
+      const Words actions = LoadActions(arrays.actions, cell);
       const Words open = LoadBytes(stencil.open_moves() + cell);
       Vec taken[kActions];
 #pragma GCC unroll 8
@@ -158,7 +179,7 @@ HWY_EXPORT(BackUpKernel);
 HWY_EXPORT(AdvectKernel);
 
 GridStencil::GridStencil(const Grid& grid) : grid_(grid), open_moves_(grid.open_moves()) {
-  open_moves_.resize(PadToLanes(open_moves_.size()));
+  open_moves_.resize(DeterministicPolicy::Pad(open_moves_.size()));
 }
 
 void GridStencil::BackUp(const Backup& arrays, size_t begin, size_t end) const {

@@ -6,6 +6,7 @@
 
 #include "core/compute/matrix.h"
 #include "core/mdp/grid.h"
+#include "core/planning/policy.h"
 
 namespace ird {
 
@@ -13,7 +14,8 @@ namespace ird {
 class Field {
  public:
   Field(size_t size, size_t margin)
-      : margin_(PadToLanes(margin)), values_(Vector::Zero(PadToLanes(size) + 2 * margin_)) {}
+      : margin_(PadToLanes(margin)),
+        values_(Vector::Zero(DeterministicPolicy::Pad(size) + 2 * margin_)) {}
 
   double* data() { return values_.data() + margin_; }
   const double* data() const { return values_.data() + margin_; }
@@ -26,7 +28,7 @@ class Field {
 };
 
 // Arrays "by plane" hold size() numbers for each action in turn. Ranges of cells start and end on
-// multiples of kLanes.
+// a DeterministicPolicy's blocks, and `actions` is one of its rows.
 class GridStencil {
  public:
   explicit GridStencil(const Grid& grid);

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "core/compute/matrix.h"
-
 namespace ird {
 
 void Policy::ProbabilitiesOfAll(int step, absl::Span<const int32_t> states,
@@ -18,7 +16,7 @@ void Policy::ProbabilitiesOfAll(int step, absl::Span<const int32_t> states,
 
 DeterministicPolicy::DeterministicPolicy(int steps, int states, int actions)
     : width_(actions > 256 ? 2 : 1),
-      step_bytes_(PadToLanes(states) * width_),
+      step_bytes_(Pad(states) * width_),
       bytes_(std::make_unique_for_overwrite<uint8_t[]>(steps * step_bytes_)) {
   // Faulting in small pages takes longer than computing what goes in them.
   constexpr size_t kHugePage = 2 << 20;

@@ -20,27 +20,36 @@ class Policy {
                                   absl::Span<double> out) const;
 };
 
-// One action per step and state, in a byte where the actions allow it.
+// One action per step and state, in a byte where the actions allow it. States go in blocks of eight
+// by eight, each stored transposed, so that a kernel packs eight vectors of actions into one with
+// shifts alone.
 class DeterministicPolicy final : public Policy {
  public:
+  static constexpr size_t kBlock = 64;
+  static constexpr size_t Pad(size_t states) { return (states + kBlock - 1) / kBlock * kBlock; }
+
   DeterministicPolicy(int steps, int states, int actions);
 
   int action(int step, int state) const {
-    const uint8_t* entry = bytes_.get() + step * step_bytes_ + static_cast<size_t>(state) * width_;
+    const uint8_t* entry = row(step) + Offset(state);
     return width_ == 1 ? entry[0] : entry[0] | entry[1] << 8;
   }
   void Probabilities(int step, int state, absl::Span<double> out) const override;
 
   void Set(int step, int state, int action) {
-    uint8_t* entry = row(step) + static_cast<size_t>(state) * width_;
+    uint8_t* entry = row(step) + Offset(state);
     entry[0] = static_cast<uint8_t>(action);
     if (width_ == 2) entry[1] = static_cast<uint8_t>(action >> 8);
   }
-  // For kernels: a step's entries, padded to a whole number of SIMD vectors.
+  // For kernels: a step's blocks.
   uint8_t* row(int step) { return bytes_.get() + step * step_bytes_; }
   const uint8_t* row(int step) const { return bytes_.get() + step * step_bytes_; }
 
  private:
+  size_t Offset(size_t state) const {
+    return (state / kBlock * kBlock + state % 8 * 8 + state / 8 % 8) * width_;
+  }
+
   int width_;
   size_t step_bytes_;
   std::unique_ptr<uint8_t[]> bytes_;

@@ -84,7 +84,9 @@ absl::StatusOr<Optimum> Iterate(const Mdp& mdp, const RewardTable& reward, const
   const int64_t work = mdp.transition_count();
   const int shares =
       std::clamp<int64_t>(work / Backup::kTransitionsPerThread, 1, context.threads());
-  const auto edge = [&](size_t share) { return PadToLanes(mdp.state_count() * share / shares); };
+  const auto edge = [&](size_t share) {
+    return DeterministicPolicy::Pad(mdp.state_count() * share / shares);
+  };
   Pacer pacer;
   for (int step = mdp.horizon() - 1; step >= 0; --step) {
     context.ParallelFor(shares, [&](int share) {

@@ -110,8 +110,11 @@ TEST(ValueIteration, GivesTheSameValueOnThreads) {
     const Optimum alone = Unwrap(ValueIteration(*world, reward, {}));
     const Optimum shared = Unwrap(ValueIteration(*world, reward, {.pool = &pool}));
     EXPECT_EQ(alone.value, shared.value);
-    EXPECT_TRUE(std::equal(alone.policy->row(0), alone.policy->row(0) + world->state_count(),
-                           shared.policy->row(0)));
+    int differences = 0;
+    for (int state = 0; state < world->state_count(); ++state) {
+      differences += alone.policy->action(0, state) != shared.policy->action(0, state) ? 1 : 0;
+    }
+    EXPECT_EQ(differences, 0);
   }
 }
 
