@@ -21,6 +21,7 @@ Mdp Yard(int side, Grid::Options options) {
   for (std::string& row : rows) {
     for (char& cell : row) cell = random.Uniform() < 0.3 ? 'g' : '.';
   }
+  rows.front().front() = 'g';
   rows.back().back() = 'T';
   return *BuildMdp(GridSpec{.horizon = 3 * side,
                             .rows = {rows.begin(), rows.end()},
@@ -36,7 +37,8 @@ benchmark::Counter TimePer(int64_t count) {
           benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }
 
-// One gradient in each lane. A `scale` of 100 underflows, and so forces the log domain.
+// One gradient in each lane. A `scale` of 1000 underflows on the grass at the start, and so forces
+// the log domain.
 void Sweep(benchmark::State& state, int side, Grid::Options options, double scale) {
   const Mdp mdp = Yard(side, options);
   SoftSweep sweep(mdp, mdp.features());
@@ -72,7 +74,7 @@ int main(int argc, char** argv) {
   Register("sweep/64", [](auto& state) { Sweep(state, 64, {}, 1); });
   Register("sweep/16/diagonal", [](auto& state) { Sweep(state, 16, {.diagonal = true}, 1); });
   Register("sweep/16/slippery", [](auto& state) { Sweep(state, 16, {.slip = 0.1}, 1); });
-  Register("sweep/16/log-domain", [](auto& state) { Sweep(state, 16, {}, 100); });
+  Register("sweep/16/log-domain", [](auto& state) { Sweep(state, 16, {}, 1000); });
   Register("backup/128", [](auto& state) { Backup(state, 128, {}); });
   Register("backup/512", [](auto& state) { Backup(state, 512, {}); });
   Register("backup/128/diagonal", [](auto& state) { Backup(state, 128, {.diagonal = true}); });

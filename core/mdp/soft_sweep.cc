@@ -56,6 +56,21 @@ void LayOutRewards(const Mdp& mdp, const FeatureTable& features, SweepLayout& la
   layout.feature_terms.topRows(features.feature_count()) = layout.term_features.transpose();
 }
 
+void LayOutSources(SweepLayout& layout) {
+  const std::vector<int32_t>& next = layout.transitions.next_states;
+  std::vector<uint32_t> cursors(layout.reach.states.size());
+  for (const int state : next) ++cursors[state];
+  uint32_t end = 0;
+  for (uint32_t& cursor : cursors) {
+    end += std::max((std::exchange(cursor, end) + 3) / 4, 1U) * 4;
+    layout.source_ends.push_back(end);
+  }
+  layout.sources.assign(end, static_cast<int32_t>(layout.terms.size()));
+  for (size_t row = 0; row < next.size(); ++row) {
+    layout.sources[cursors[next[row]]++] = static_cast<int32_t>(row / layout.run_length);
+  }
+}
+
 SweepLayout LayOut(const Mdp& mdp, const FeatureTable& features) {
   SweepLayout layout{.horizon = mdp.horizon(),
                      .actions = mdp.action_count(),
@@ -64,6 +79,7 @@ SweepLayout LayOut(const Mdp& mdp, const FeatureTable& features) {
   for (const Outcome& start : mdp.initial()) layout.initial.push_back(start.probability);
   LayOutTransitions(mdp, layout);
   LayOutRewards(mdp, features, layout);
+  if (layout.deterministic) LayOutSources(layout);
   return layout;
 }
 
@@ -124,7 +140,7 @@ int64_t SoftSweep::Bytes(const Mdp& mdp) {
   const int64_t values = int64_t{mdp.state_count()} * kLanes * sizeof(double);
   const int64_t record = values * (1 + mdp.action_count());
   const int horizon = std::max(mdp.horizon(), 1), length = SegmentLength(horizon, record);
-  return (length + 3) * record + (horizon / length + 1) * values + 16 * mdp.transition_count() +
+  return (length + 5) * record + (horizon / length + 1) * values + 16 * mdp.transition_count() +
          32 * mdp.features().rows().size() + int64_t{horizon} * kLanes * sizeof(double);
 }
 

@@ -28,7 +28,7 @@ struct Arrays {
   double* rewards;  // By term.
   double* scales;   // By step.
   double* visits;   // By state and run.
-  double* flow;     // By state.
+  double* flow;
   double* next_flow;
 };
 
@@ -90,25 +90,30 @@ class ExpDomain {
     return log_partition;
   }
 
-  void Forward(int step, const double* HWY_RESTRICT record, double* HWY_RESTRICT flow,
+  // `flow` is by state at step 0, and from then on holds what each run of actions sent at the step
+  // before. Gathering that takes a third of the stores that scattering would.
+  void Forward(int step, const double* HWY_RESTRICT record, const double* HWY_RESTRICT flow,
                double* HWY_RESTRICT next_flow) {
-    const size_t runs = this->runs(), length = run_length(), states = layout_.reach.Within(step);
-    const int32_t* next = layout_.transitions.next_states.data();
+    const size_t runs = this->runs(), states = layout_.reach.Within(step);
+    const uint32_t* ends = layout_.source_ends.data();
+    const int32_t* sources = layout_.sources.data();
     const int32_t* terms = layout_.terms.data();
     const double* factors = arrays_.rewards;
     const double* shares = kRuns == 1 ? record : record + layout_.reach.states.size() * kWidth;
     double* visits = arrays_.visits;
     const Vec scale = Get(arrays_.scales, step + 1);
+    const auto four = [&](size_t i) HWY_ATTR {
+      return Add(Add(Get(flow, sources[i]), Get(flow, sources[i + 1])),
+                 Add(Get(flow, sources[i + 2]), Get(flow, sources[i + 3])));
+    };
     Vec total = total_flow_;
-    for (size_t state = 0, slot = 0; state < states; ++state) {
-      const Vec here = Get(flow, state);
-      Put(flow, state, Zero(Tag()));
+    for (size_t state = 0, slot = 0, i = 0; state < states; ++state) {
+      Vec here = step == 0 ? Get(flow, state) : four(i);
+      for (i += 4; step > 0 && i < ends[state]; i += 4) here = Add(here, four(i));
       total = Add(total, here);
-      for (size_t run = 0; run < runs; ++run, ++slot, next += length) {
+      for (size_t run = 0; run < runs; ++run, ++slot) {
         Put(visits, slot, MulAdd(here, Get(shares, slot), Get(visits, slot)));
-        const Vec onward = Mul(here, Mul(scale, Get(factors, terms[slot])));
-#pragma GCC unroll 4
-        for (size_t i = 0; i < length; ++i) Increase(next_flow, next[i], onward);
+        Put(next_flow, slot, Mul(here, Mul(scale, Get(factors, terms[slot]))));
       }
     }
     total_flow_ = total;
@@ -273,12 +278,13 @@ class Sweep {
   Arrays Prepare() {
     const size_t terms = layout_.term_features.rows(), states = layout_.reach.states.size();
     const size_t slots = layout_.terms.size(), steps = layout_.horizon + 1;
-    buffers_.scratch.setZero((terms + steps + slots + 2 * states) * kWidth);
+    const size_t flows = layout_.deterministic ? std::max(slots + 1, states) : states;
+    buffers_.scratch.setZero((terms + steps + slots + 2 * flows) * kWidth);
     Arrays arrays{.rewards = buffers_.scratch.data()};
     arrays.scales = arrays.rewards + terms * kWidth;
     arrays.visits = arrays.scales + steps * kWidth;
     arrays.flow = arrays.visits + slots * kWidth;
-    arrays.next_flow = arrays.flow + states * kWidth;
+    arrays.next_flow = arrays.flow + flows * kWidth;
     const double* rewards = buffers_.rewards.data() + lane_;
     for (size_t i = 0; i < terms; ++i) Put(arrays.rewards, i, Load(Tag(), rewards + i * kLanes));
     return arrays;

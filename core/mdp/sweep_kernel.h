@@ -23,8 +23,12 @@ struct SweepLayout {
   int runs = 1;
   int run_length = 1;
   std::vector<int32_t> terms;  // By state and run: which distinct reward it has.
-  Matrix term_features;        // Term by feature, lengths included.
-  Matrix feature_terms;        // Its transpose, with the lengths as a last row.
+  // With deterministic moves, the entries of `terms` that lead to each state. Each list is padded
+  // to a positive multiple of four with an index one past the last entry.
+  std::vector<int32_t> sources;
+  std::vector<uint32_t> source_ends;
+  Matrix term_features;  // Term by feature, lengths included.
+  Matrix feature_terms;  // Its transpose, with the lengths as a last row.
 };
 
 struct SweepBuffers {
