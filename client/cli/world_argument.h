@@ -28,7 +28,6 @@ class WorldArgument {
   absl::StatusOr<const v1::Mdp*> Read();
   // The whole world, from the file or else from the server.
   absl::StatusOr<const v1::Mdp*> Load(const Client& client);
-  const formats::World& loaded() const { return *world_; }  // After either of those.
 
   // Its grid, or null. A stored table, which may be large, is not fetched to find that out.
   absl::StatusOr<const v1::Grid*> LoadGrid(const Client& client);
