@@ -1,11 +1,41 @@
-// ird convert
+// ird convert.
+
+#include <iostream>
+#include <memory>
 
 #include "client/cli/command.h"
-#include "client/cli/output.h"
 #include "client/cli/world_argument.h"
+#include "google/protobuf/io/zero_copy_stream_impl.h"
+#include "google/protobuf/util/json_util.h"
+#include "google/protobuf/util/type_resolver_util.h"
 
 namespace ird::cli {
 namespace {
+
+namespace protobuf = google::protobuf;
+
+// Unlike PrintJson it sorts maps, so that one world is one text, and leaves out default values,
+// for which protobuf would first build a tree at hundreds of bytes a number.
+absl::Status PrintWorld(const v1::Mdp& mdp) {
+  std::string binary;
+  {
+    protobuf::io::StringOutputStream sink(&binary);
+    protobuf::io::CodedOutputStream coded(&sink);
+    coded.SetSerializationDeterministic(true);
+    mdp.SerializeToCodedStream(&coded);
+  }
+  const std::unique_ptr<protobuf::util::TypeResolver> types(
+      protobuf::util::NewTypeResolverForDescriptorPool("",
+                                                       protobuf::DescriptorPool::generated_pool()));
+  protobuf::util::JsonPrintOptions options;
+  options.preserve_proto_field_names = true;
+  std::string json;
+  const auto status = protobuf::util::BinaryToJsonString(types.get(), "/" + mdp.GetTypeName(),
+                                                         binary, &json, options);
+  if (!status.ok()) return absl::InternalError(status.ToString());
+  std::cout << json << '\n';
+  return absl::OkStatus();
+}
 
 class Convert : public Command {
  public:
@@ -17,7 +47,7 @@ class Convert : public Command {
 
   absl::Status Run(Session& /*session*/) override {
     IRD_ASSIGN_OR_RETURN(const v1::Mdp* mdp, world_.Read());
-    return PrintJson(*mdp);
+    return PrintWorld(*mdp);
   }
 
  private:
