@@ -39,7 +39,7 @@ def _channel_options(address: str, keepalive: float) -> list[tuple[str, int | st
     return [
         ("grpc.max_receive_message_length", -1),
         ("grpc.keepalive_time_ms", round(1000 * keepalive)),
-        ("grpc.keepalive_timeout_ms", round(500 * keepalive)),
+        ("grpc.keepalive_timeout_ms", 6000),  # Between calls, gRPC reads its sockets only every five seconds.
         ("grpc.keepalive_permit_without_calls", 1),
         ("grpc.http2.max_pings_without_data", 0),
         ("grpc.initial_reconnect_backoff_ms", 100),
