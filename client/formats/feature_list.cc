@@ -47,6 +47,7 @@ absl::Status FeatureList::Add(absl::string_view name, const Array& array, Node s
   const Array::Shape shape(array.shape.begin(), array.shape.end() - (stacked ? 1 : 0));
   if (std::find(shapes_.begin(), shapes_.end(), shape) == shapes_.end() || array.values.empty()) {
     std::vector<std::string> allowed;
+    allowed.reserve(shapes_.size());
     for (const Array::Shape& one : shapes_) allowed.push_back(ShapeText(one));
     return source.Error("the shape is ", ShapeText(array.shape), "; one feature is ",
                         absl::StrJoin(allowed, " or "), ", and a third axis stacks several");

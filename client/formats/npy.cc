@@ -58,7 +58,7 @@ absl::StatusOr<absl::string_view> TakeHeader(const std::filesystem::path& file,
     return Invalid(Place(file), "this is a .npz archive; save one array with numpy.save");
   }
   if (!IsNpy(bytes)) return Invalid(Place(file), "not a NumPy .npy file");
-  const absl::Status truncated = Invalid(Place(file), "truncated within its header");
+  absl::Status truncated = Invalid(Place(file), "truncated within its header");
   if (bytes.size() < 12) return truncated;
   const int version = static_cast<uint8_t>(bytes[6]);
   if (version < 1 || version > 3) {
