@@ -11,13 +11,14 @@ namespace ird {
 namespace {
 
 // These bound a sweep of the coarse MDP, and so the time of inference, whatever the site's size.
-constexpr int kWantedStates = 350;
-constexpr int kMostStates = 500;
+constexpr int kWantedStates = 700;
+constexpr int kMostStates = 1000;
 constexpr int kActions = 8;
-constexpr int kMostMovesToExit = 12;
+constexpr int kMostMovesToExit = 20;
 // Speckle and mazes break a tile into any number of pieces. The smallest then share a state.
 constexpr int kMostStatesPerTile = 4;
 constexpr int kHorizonPerMove = 3;
+constexpr double kLeastShare = 0.4;
 
 constexpr int32_t kLeftOut = -1;
 constexpr int32_t kUnassigned = -2;
@@ -187,9 +188,12 @@ SparseTransitions Connect(Neighbours neighbours, const std::vector<int>& moves_t
   return transitions;
 }
 
-// A row per state, and one of zeros for the goal.
-Matrix MeanFeatures(const FeatureTable& features, const Partition& partition) {
-  Matrix sums = Matrix::Zero(partition.state_count + 1, features.feature_count());
+// The mean of `rows` over each state's cells, and zeros for the goal. `rows` and `weights` are by
+// kind.
+template <typename Rows>
+Matrix Means(const FeatureTable& features, const Partition& partition, const Rows& rows,
+             const Vector& weights) {
+  Matrix sums = Matrix::Zero(partition.state_count + 1, rows.cols());
   Vector sizes = Vector::Zero(sums.rows());
   const std::vector<int32_t>& states = partition.states;
   for (int begin = 0, end = 0; begin < std::ssize(states); begin = end) {
@@ -198,10 +202,24 @@ Matrix MeanFeatures(const FeatureTable& features, const Partition& partition) {
       ++end;
     }
     if (states[begin] == kLeftOut) continue;
-    sums.row(states[begin]) += (end - begin) * features.rows().row(kind);
-    sizes[states[begin]] += end - begin;
+    sums.row(states[begin]) += (end - begin) * weights[kind] * rows.row(kind);
+    sizes[states[begin]] += (end - begin) * weights[kind];
   }
   return sums.array().colwise() / sizes.array().max(1);
+}
+
+// A doorsill is a sliver of any tile, and the agent's choices would say nothing of its price. So
+// the cells of such a feature count for more, until they fill a fair share of some state.
+Matrix MeanFeatures(const FeatureTable& features, const Partition& partition) {
+  const auto present = (features.rows().array() != 0).cast<double>().matrix();
+  Vector weights = Vector::Ones(features.kind_count());
+  const Vector shares = Means(features, partition, present, weights).colwise().maxCoeff();
+  for (int feature = 0; feature < shares.size(); ++feature) {
+    if (shares[feature] == 0 || shares[feature] >= kLeastShare) continue;
+    const double boost = (1 / shares[feature] - 1) / (1 / kLeastShare - 1);
+    weights = weights.cwiseMax(boost * present.col(feature));
+  }
+  return Means(features, partition, features.rows(), weights);
 }
 
 // Each feature gets an equal share, spread by its magnitude. An agent that never starts on costly

@@ -1,0 +1,173 @@
+// The rules for routes, each on a map where the answer can be seen.
+#include <gmock/gmock.h>
+
+#include "absl/strings/str_join.h"
+#include "core/mdp/build.h"
+#include "core/routing/geometry.h"
+#include "tests/routing/maps.h"
+
+namespace ird::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+const NamedValues kPrices = {{"dirt", -1}, {"grass", -3}};
+
+Route Find(Tariff tariff, Cell start, Cell goal, double radius = 0, bool allow_unfamiliar = false) {
+  const Router router(std::move(tariff), radius);
+  const Grid& grid = router.map().grid();
+  const Trip trip = {grid.StateOf(start), grid.StateOf(goal), allow_unfamiliar};
+  return router.Find(SensedMap(router.map()), trip, {}).value();
+}
+
+// The symbols that a route passes over.
+std::string Walked(const Rows& rows, const Route& route) {
+  const std::string cells = absl::StrJoin(rows, "");
+  std::string walked;
+  for (const int state : route.states) walked += cells[state];
+  return walked;
+}
+
+TEST(RouteRates, AreTheCvarOfTheLossInTheDesignersUnits) {
+  const auto mdp = Draw({".g"});
+  EXPECT_THAT(RatesOf(Cautious(mdp, {.alpha = 0})),
+              ElementsAre(testing::DoubleEq(1), testing::DoubleEq(3)));
+  EXPECT_THAT(RatesOf(Cautious(mdp, {.alpha = 0.6})),  // The worst two of five.
+              ElementsAre(testing::DoubleNear(1.075, 1e-12), testing::DoubleNear(3.15, 1e-12)));
+}
+
+TEST(RouteRates, AreMeasuredFromTheGoalTerrainAndStayAboveZero) {
+  const GridSpec spec{.rows = {".gT"},
+                      .terrains = {{".", {{"dirt", 1}}},
+                                   {"g", {{"grass", 1}}},
+                                   {.symbol = "T", .features = {{"target", 1}}, .goal = true}},
+                      .start = Cell{0, 0}};
+  const auto mdp = std::make_shared<const Mdp>(BuildMdp(spec).value());
+  const auto rates = RatesOf(Literal(mdp, NamedValues{{"dirt", 1}, {"grass", 9}, {"target", 5}}));
+  EXPECT_EQ(rates[0], 4);
+  EXPECT_THAT(rates[1], testing::AllOf(testing::Gt(0), testing::Lt(1e-5)));
+}
+
+TEST(RouteRules, AVeryCostlyCellIsNoWallAndAWallIsNoCostlyCell) {
+  const NamedValues prices = {{"dirt", -1}, {"grass", -1e50}};
+  const Route crossing = Find(Literal(Draw({"..g..", "..g.."}), prices), {0, 0}, {4, 0});
+  EXPECT_FALSE(crossing.obstacle);
+  EXPECT_DOUBLE_EQ(crossing.remaining_costs[0], 1e50);
+
+  const Route blocked = Find(Literal(Draw({"g.#..", "..#.."}), prices), {0, 0}, {4, 0});
+  ASSERT_TRUE(blocked.obstacle);
+  EXPECT_THAT(blocked.obstacle->message, HasSubstr("no nearer than cell (1, 0)"));
+}
+
+TEST(RouteRules, NoDetourIsTooLongToKeepOffUnfamiliarGround) {
+  Rows rows(2000, "..L..");
+  rows.push_back(".....");
+  const Route route = Find(Cautious(Draw(rows, false)), {0, 0}, {4, 0});
+  EXPECT_EQ(Walked(rows, route), std::string(4005, '.'));
+  EXPECT_EQ(Find(Cautious(Draw(rows, false), {.fence = false}), {0, 0}, {4, 0}).states.size(), 5);
+}
+
+TEST(RouteRules, StopsAtTheFenceAndNamesWhatIsBehindIt) {
+  const Rows rows = {"...LL.",  //
+                     "...L..",  //
+                     "...LL."};
+  const Route refused = Find(Cautious(Draw(rows, false)), {0, 0}, {5, 0});
+  ASSERT_TRUE(refused.obstacle);
+  EXPECT_THAT(refused.obstacle->message, HasSubstr("lava, first in cell (3, 1)"));
+  EXPECT_EQ(refused.states.back(), 8);
+
+  const Route allowed = Find(Cautious(Draw(rows, false)), {0, 0}, {5, 0}, 0, true);
+  EXPECT_EQ(Walked(rows, allowed), "....L...");
+  EXPECT_THAT(allowed.unfamiliar_features, ElementsAre("lava"));
+}
+
+TEST(RouteRules, TheStartingRunIsExemptButNoOtherIs) {
+  const Rows rows = {"L.L.",  // Along the top touches less lava, but enters it anew.
+                     "L##.",  //
+                     "LLL."};
+  const Route route = Find(Cautious(Draw(rows)), {0, 0}, {3, 0});
+  EXPECT_FALSE(route.obstacle);
+  EXPECT_EQ(Walked(rows, route), "LLLLL...");
+  EXPECT_TRUE(Find(Cautious(Draw({"LL.L."})), {0, 0}, {4, 0}).obstacle);
+}
+
+TEST(RouteRules, OverlappingUnfamiliarGroundIsNoLicenceToCrossIt) {
+  const Rows rows(5, "....L....");
+  EXPECT_TRUE(Find(Cautious(Draw(rows)), {3, 2}, {8, 2}, 1.2).obstacle);
+  EXPECT_FALSE(Find(Cautious(Draw(rows)), {3, 2}, {0, 2}, 1.2).obstacle);
+}
+
+TEST(RouteRules, LeadsOutOfAKeepOutZoneByTheShortestWayAndNeverBackIn) {
+  const Rows rows = {"gggggggg",  //
+                     "gkkkkkkg",  //
+                     "gkkkkkkg",  // From the second k of this row to the end of it.
+                     "gkkkkkkg",  //
+                     "gkkkkkkg",  //
+                     "gkkkkkkg"};
+  const Route route = Find(Literal(Draw(rows, false), kPrices), {2, 2}, {7, 2});
+  EXPECT_EQ(Walked(rows, route), "kkgggggggg");
+  EXPECT_EQ(route.escape_moves, 2);
+  EXPECT_EQ(route.remaining_costs[0], 2 + 7 * 3);
+}
+
+TEST(RouteRules, BeingJustInsideAKeepOutZoneIsNoLicenceToCrossIt) {
+  const Route route = Find(Literal(Draw({".kkkk."}), kPrices), {1, 0}, {5, 0});
+  ASSERT_TRUE(route.obstacle);
+  EXPECT_EQ(route.obstacle->kind, Obstacle::Kind::kNoWay);
+}
+
+TEST(RouteRules, ARobotFitsAGapAsWideAsItself) {
+  const Rows rows = {"...#...",  //
+                     ".......",  //
+                     ".......",  //
+                     ".......",  //
+                     "...#..."};
+  EXPECT_EQ(Find(Literal(Draw(rows), kPrices), {0, 2}, {6, 2}, 1.5).states.size(), 7);
+  EXPECT_THAT(Find(Literal(Draw(rows), kPrices), {0, 2}, {6, 2}, 1.51).obstacle->message,
+              HasSubstr("for a robot of this radius"));
+  EXPECT_THAT(Find(Literal(Draw(rows), kPrices), {0, 2}, {6, 2}, 1e50).obstacle->message,
+              HasSubstr("nearer to a wall than the robot's radius"));
+}
+
+TEST(RouteRules, ARobotTooNearAWallIsLedAwayFromIt) {
+  const Rows rows = {"#######", ".......", ".......", ".......", "......."};
+  const Route route = Find(Literal(Draw(rows), kPrices), {0, 1}, {6, 3}, 2);
+  EXPECT_EQ(route.escape_moves, 2);
+  EXPECT_THAT(route.states, ElementsAre(7, 14, 21, 22, 23, 24, 25, 26, 27));
+}
+
+TEST(RouteRules, ACancelledSearchStops) {
+  const Router router(Literal(Draw(Rows(20, std::string(20, '.'))), kPrices), 0);
+  const Context cancelled{.interrupt = [] { return absl::CancelledError(); }};
+  EXPECT_TRUE(
+      absl::IsCancelled(router.Find(SensedMap(router.map()), {0, 399}, cancelled).status()));
+  EXPECT_EQ(router.Find(SensedMap(router.map()), {0, 399}, {})->states.size(), 20);
+}
+
+TEST(RouteRules, AFaintFeatureThatTheMapLacksIsUnfamiliar) {
+  const Router router(Cautious(Draw({"...."})), 0);
+  SensedMap sensed(router.map());
+  const CellChanges damp = {{2, {.features = {{"damp", 1e-6}}}}};
+  EXPECT_TRUE(sensed.Apply(damp, {}).value());
+  EXPECT_FALSE(sensed.Apply(damp, {}).value());
+  EXPECT_THAT(router.Find(sensed, {0, 3}, {})->unfamiliar_features, ElementsAre("damp"));
+  EXPECT_TRUE(sensed.Apply({{2, {}}}, {}).value());
+  EXPECT_FALSE(sensed.changed());
+}
+
+TEST(Poses, FollowARotatedOrigin) {
+  // A quarter turn anticlockwise: columns run along the map's y axis, and rows along its x axis.
+  const MapFrame frame{.resolution = 0.5, .x = 10, .y = 20, .yaw = std::numbers::pi / 2};
+  const Grid grid(4, std::vector<uint8_t>(12), {.frame = frame});
+  const Pose pose = PoseAt(grid, {3, 0}, MoveBetween(grid, 2, 3));
+  EXPECT_NEAR(pose.x, 8.75, 1e-12);
+  EXPECT_NEAR(pose.y, 21.75, 1e-12);
+  EXPECT_NEAR(pose.yaw, std::numbers::pi / 2, 1e-12);
+  EXPECT_EQ(CellAt(grid, {.x = 8.6, .y = 21.9}), (Cell{3, 0}));
+  EXPECT_EQ(CellAt(grid, {.x = 9.9, .y = 20.1}), (Cell{0, 2}));
+  EXPECT_EQ(CellAt(grid, {.x = 10.1, .y = 20.1}), std::nullopt);
+}
+
+}  // namespace
+}  // namespace ird::test
