@@ -1,34 +1,71 @@
 #include "core/routing/bucket_queue.h"
 
-#include <utility>
+#include <functional>
+#include <limits>
 
 namespace ird {
+namespace {
+
+// While the queue is empty, all keys lie beyond the ring, and the least then becomes its origin.
+constexpr double kNoOrigin = -std::numeric_limits<double>::infinity();
+
+}  // namespace
+
+void BucketQueue::Reset(double width) {
+  per_width_ = 1 / width;
+  sorted_ = false;
+  origin_ = kNoOrigin;
+  heads_.fill(kNone);
+  links_.clear();
+  least_.clear();
+  beyond_.clear();
+  spare_ = kNone;
+  in_ring_ = 0;
+}
+
+void BucketQueue::AddSpares() {
+  constexpr int kBatch = 256;
+  for (int i = 0; i < kBatch; ++i) {
+    links_.push_back({.next = std::exchange(spare_, static_cast<int32_t>(links_.size()))});
+  }
+}
+
+void BucketQueue::PushBeyond(double key, int32_t state) {
+  beyond_.push_back({key, state});
+  std::push_heap(beyond_.begin(), beyond_.end(), std::greater<>());
+}
 
 bool BucketQueue::Advance() {
-  while (current_.empty()) {
+  while (Head(bucket_) == kNone) {
     if (in_ring_ > 0) {
       ++bucket_;
     } else if (!beyond_.empty()) {
       origin_ = beyond_.front().key;
       bucket_ = 0;
     } else {
-      origin_ = -std::numeric_limits<double>::infinity();
+      origin_ = kNoOrigin;
       return false;
     }
-    for (int32_t link = std::exchange(heads_[bucket_ & (kRingSize - 1)], kNone); link != kNone;) {
-      current_.push_back(links_[link]);
-      links_[link].next = std::exchange(spare_, link);
-      link = current_.back().next;
-      --in_ring_;
-    }
-    while (!beyond_.empty() && Position(beyond_.front().key) < static_cast<double>(bucket_ + 1)) {
-      std::ranges::pop_heap(beyond_, Later());
-      current_.push_back(beyond_.back());
+    while (!beyond_.empty() &&
+           (beyond_.front().key - origin_) * per_width_ < static_cast<double>(bucket_ + 1)) {
+      Link(beyond_.front().key, beyond_.front().state, bucket_);
+      std::pop_heap(beyond_.begin(), beyond_.end(), std::greater<>());
       beyond_.pop_back();
     }
   }
-  if (sorted_) std::ranges::make_heap(current_, Later());
   return true;
+}
+
+int32_t BucketQueue::PopLeast() {
+  if (least_.empty() && !Advance()) return kNone;
+  while (Head(bucket_) != kNone) {
+    least_.push_back(Unlink());
+    std::push_heap(least_.begin(), least_.end(), std::greater<>());
+  }
+  std::pop_heap(least_.begin(), least_.end(), std::greater<>());
+  const int32_t state = least_.back().state;
+  least_.pop_back();
+  return state;
 }
 
 }  // namespace ird

@@ -5,94 +5,84 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <limits>
+#include <utility>
 #include <vector>
 
 namespace ird {
 
-// Keys go unsorted into a ring of buckets, and those beyond it into a heap. So any keys come out
-// right, and the width of a bucket only affects speed.
+// Keys go into a ring of buckets, and those beyond it into a heap, so that any keys will do. The
+// buckets come out in order, but the states within one do not until Sort is called: sorting takes
+// longer than all the rest of a search.
 class BucketQueue {
  public:
   static constexpr int32_t kNone = -1;
 
-  // Empties the queue. Unless `sorted`, the states of one bucket come out in any order, which is
-  // all that Dijkstra's search needs where no move costs less than `width`.
-  void Reset(double width, bool sorted) {
-    per_width_ = 1 / width;
-    sorted_ = sorted;
-    origin_ = -std::numeric_limits<double>::infinity();
-    heads_.fill(kNone);
-    links_.clear();
-    current_.clear();
-    beyond_.clear();
-    spare_ = kNone;
-    in_ring_ = 0;
-  }
+  // Empties the queue, and sets the range of keys in a bucket.
+  void Reset(double width);
+  void Sort() { sorted_ = true; }
+  bool sorted() const { return sorted_; }
 
   void Push(double key, int32_t state) {
-    const double position = Position(key);
-    if (position < static_cast<double>(bucket_ + 1)) {
-      current_.push_back({key, state});
-      if (sorted_) std::ranges::push_heap(current_, Later());
-    } else if (position < static_cast<double>(bucket_ + kRingSize)) {
-      Link({key, state}, heads_[static_cast<int64_t>(position) & (kRingSize - 1)]);
+    const double position = (key - origin_) * per_width_;
+    if (position < static_cast<double>(bucket_ + kRingSize)) [[likely]] {
+      Link(key, state, static_cast<int64_t>(std::max(position, static_cast<double>(bucket_))));
     } else {
-      beyond_.push_back({key, state});
-      std::ranges::push_heap(beyond_, Later());
+      PushBeyond(key, state);
     }
   }
 
-  // The state with the least key, or kNone.
+  // kNone if the queue is empty.
   int32_t Pop() {
-    if (current_.empty() && !Advance()) return kNone;
-    if (sorted_) std::ranges::pop_heap(current_, Later());
-    const int32_t state = current_.back().state;
-    current_.pop_back();
-    return state;
+    if (sorted_) return PopLeast();
+    if (Head(bucket_) == kNone && !Advance()) return kNone;
+    return Unlink().state;
   }
 
  private:
   static constexpr int64_t kRingSize = 1024;
 
   struct Entry {
-    double key;
-    int32_t state;
+    double key = 0;
+    int32_t state = kNone;
     int32_t next = kNone;
+
+    bool operator>(const Entry& other) const { return key > other.key; }
   };
 
-  struct Later {
-    bool operator()(const Entry& a, const Entry& b) const { return a.key > b.key; }
-  };
+  int32_t& Head(int64_t bucket) { return heads_[bucket & (kRingSize - 1)]; }
 
-  double Position(double key) const { return (key - origin_) * per_width_; }
-
-  void Link(Entry entry, int32_t& head) {
-    entry.next = head;
-    if (spare_ == kNone) {
-      head = static_cast<int32_t>(links_.size());
-      links_.push_back(entry);
-    } else {
-      head = spare_;
-      spare_ = links_[head].next;
-      links_[head] = entry;
-    }
+  void Link(double key, int32_t state, int64_t bucket) {
+    if (spare_ == kNone) [[unlikely]]
+      AddSpares();
+    const int32_t link = std::exchange(spare_, links_[spare_].next);
+    links_[link] = {key, state, std::exchange(Head(bucket), link)};
     ++in_ring_;
   }
 
-  // Moves the next bucket that has any entries into `current_`.
+  // From the current bucket. The result lasts until the next Link.
+  const Entry& Unlink() {
+    const int32_t link = Head(bucket_);
+    Head(bucket_) = std::exchange(links_[link].next, std::exchange(spare_, link));
+    --in_ring_;
+    return links_[link];
+  }
+
+  void AddSpares();
+  void PushBeyond(double key, int32_t state);
+  // To the next bucket that has any entries; false if there is none.
   bool Advance();
+  int32_t PopLeast();
 
   std::array<int32_t, kRingSize> heads_{};
-  std::vector<Entry> links_;  // The buckets' lists, and that of the spare entries.
-  std::vector<Entry> current_;
-  std::vector<Entry> beyond_;
+  std::vector<Entry> links_;   // The buckets' lists, and that of the spare entries.
+  std::vector<Entry> least_;   // A heap of the current bucket, once sorted.
+  std::vector<Entry> beyond_;  // A heap.
   int32_t spare_ = kNone;
   int64_t in_ring_ = 0;
   int64_t bucket_ = 0;  // The current one, counted from `origin_`.
   double origin_ = 0;
   double per_width_ = 1;
-  bool sorted_ = true;
+  bool sorted_ = false;
 };
 
 }  // namespace ird

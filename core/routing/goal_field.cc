@@ -20,7 +20,8 @@ absl::Status GoalField::Flood(const CostMap& map, int goal, const Context& conte
   const double least = tariff.least_rate();
   const double width = std::max(least, kNarrowestBucket * tariff.typical_rate());
   BucketQueue queue;
-  queue.Reset(width, /*sorted=*/width > least);
+  queue.Reset(width);
+  if (width > least) queue.Sort();  // Otherwise no state can improve another of its bucket.
   labels_.ForgetAll();
   labels_.Open(goal, 0, Labels::kSeed);
   queue.Push(0, goal);
@@ -38,6 +39,7 @@ absl::Status GoalField::Flood(const CostMap& map, int goal, const Context& conte
       const double offer = cost + tariff.rate(from) * MoveLength(move);
       if (offer * Labels::kMargin >= labels_.cost(from)) continue;
       labels_.Open(from, offer, move);
+      labels_.Prefetch(from);
       queue.Push(offer, from);
     }
   }

@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "core/compute/huge_pages.h"
 #include "core/mdp/grid.h"
 
 namespace ird {
@@ -21,12 +22,13 @@ class Labels {
 
   explicit Labels(const Grid& grid)
       : padding_(grid.width() + 1),
-        costs_(grid.cell_count() + 2 * static_cast<size_t>(padding_), kUnreached),
+        costs_(OnHugePages(grid.cell_count() + 2 * static_cast<size_t>(padding_), kUnreached)),
         trail_(grid.cell_count()) {
     for (int move = 0; move < 8; ++move) offsets_[move] = grid.offset(move);
   }
 
   double cost(int state) const { return costs_[padding_ + state]; }
+  bool was_closed(int state) const { return (trail_[state] & kClosed) != 0; }
   bool is_seed(int state) const { return (trail_[state] & kSeed) != 0; }
   int Previous(int state) const { return state - offsets_[trail_[state] & 7]; }
   int Next(int state, int move) const { return state + offsets_[move]; }
@@ -43,8 +45,14 @@ class Labels {
   }
   // No offer beats this one any more.
   void Freeze(int state) { costs_[padding_ + state] = -1; }
-  void Forget(int state) { costs_[padding_ + state] = kUnreached; }
+  void Forget(int state) { Open(state, kUnreached, 0); }
   void ForgetAll() { costs_.assign(costs_.size(), kUnreached); }
+
+  // Fetches the rows that Beaten will read, which a state has time for while it waits in the queue.
+  void Prefetch(int state) const {
+    __builtin_prefetch(&costs_[padding_ + state + offsets_[0]]);
+    __builtin_prefetch(&costs_[padding_ + state + offsets_[1]]);
+  }
 
   // A bit for each neighbour whose cost these offers beat. It has no branches, which would be
   // unpredictable; the padding makes that safe at the edge, where the bits mean nothing.

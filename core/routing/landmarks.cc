@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/status.h"
+#include "core/compute/huge_pages.h"
 #include "core/routing/goal_field.h"
 
 namespace ird {
@@ -56,8 +57,9 @@ absl::StatusOr<Landmarks> Landmarks::Place(const CostMap& map, int seed, const C
   const std::vector<int32_t> ring = Ring(grid, sample);
 
   Landmarks landmarks;
+  landmarks.width_ = grid.width();
   landmarks.unit_ = ChooseUnit(field, sample);
-  landmarks.costs_.resize(grid.cell_count());
+  landmarks.costs_ = OnHugePages<Costs>(grid.cell_count());
   const double per_unit = 1 / landmarks.unit_;
   for (int i = 0; i < kCount; ++i) {
     IRD_RETURN_IF_ERROR(field.Flood(map, ring[i], context));

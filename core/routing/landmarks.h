@@ -26,6 +26,12 @@ class Landmarks {
 
   const Costs& costs(int state) const { return costs_[state]; }
 
+  // Fetches the costs of the cells above and below.
+  void Prefetch(int state) const {
+    __builtin_prefetch(&costs_[std::max(state - width_, 0)]);
+    __builtin_prefetch(&costs_[std::min<size_t>(state + width_, costs_.size() - 1)]);
+  }
+
   double Bound(const Costs& from, const Costs& to) const {
     int16_t most = 0;
     for (int i = 0; i < kCount; ++i) most = std::max(most, static_cast<int16_t>(from[i] - to[i]));
@@ -37,6 +43,7 @@ class Landmarks {
 
   std::vector<Costs> costs_;
   double unit_ = 0;
+  int width_ = 0;
 };
 
 }  // namespace ird

@@ -9,7 +9,8 @@
 namespace ird {
 namespace {
 
-constexpr int kCellsPerCheck = 1 << 14;
+constexpr int kCellsPerCheck = 1 << 10;
+constexpr int kClosedPerReopened = 2;
 constexpr double kBucketsPerRate = 32;
 // Open floor has a vast number of equally cheap routes. Bounds this much too high send the search
 // down one of them instead of across all, and put the cost off by no more than this.
@@ -41,7 +42,7 @@ absl::StatusOr<std::vector<int32_t>> Search::Run(const Problem& problem, const C
   for (const int32_t state : reached_) labels_.Forget(state);
   reached_.clear();
   levels_.clear();
-  queue_.Reset(problem.map.base().tariff().typical_rate() / kBucketsPerRate, /*sorted=*/true);
+  queue_.Reset(problem.map.base().tariff().typical_rate() / kBucketsPerRate);
   for (const Start& start : problem.starts) {
     levels_[0].push_back({start.cost, start.state, Labels::kSeed});
   }
@@ -90,18 +91,30 @@ absl::StatusOr<bool> Search::SearchLevels(const Problem& problem, const Bound& b
   return false;
 }
 
-// A closed cell may be opened again, since rounding makes the landmarks' bound a little uneven.
+// Cells are taken only roughly in order, so a closed one may be opened again. The order becomes
+// exact where that happens often, and once the goal is found, to settle whether a rival can beat
+// it.
 template <typename Bound>
 absl::StatusOr<bool> Search::SearchLevel(const Problem& problem, int touches, const Bound& bound,
                                          const Context& context) {
   const SensedMap& map = problem.map;
+  const Landmarks* landmarks = problem.field == nullptr ? problem.landmarks : nullptr;
   const OpenFloorBound open_floor(map, problem.goal);
   const bool may_enter = problem.entry == Entry::kAllowed && map.has_fence();
   int closed = 0;
+  int reopened = 0;
   for (int state = queue_.Pop(); state != BucketQueue::kNone; state = queue_.Pop()) {
+    if (state == problem.goal) [[unlikely]] {
+      if (queue_.sorted()) return true;
+      queue_.Sort();
+      queue_.Push(labels_.cost(state), state);
+      continue;
+    }
     if (!labels_.Close(state)) continue;
-    if (state == problem.goal) return true;
-    if (closed++ % kCellsPerCheck == 0) IRD_RETURN_IF_ERROR(context.Check());
+    if (closed++ % kCellsPerCheck == 0) [[unlikely]] {
+      IRD_RETURN_IF_ERROR(context.Check());
+      if (reopened > closed / kClosedPerReopened) queue_.Sort();
+    }
     const Square square = map.square(state);
     if (may_enter || square.marks != 0) DeferFencedMoves(problem, state, touches);
 
@@ -116,7 +129,10 @@ absl::StatusOr<bool> Search::SearchLevel(const Problem& problem, int touches, co
       const double offer = offers[move / kFirstDiagonal];
       const double rest =
           std::max(bound(next), open_floor({cell.x + kMoves[move].x, cell.y + kMoves[move].y}));
+      reopened += labels_.was_closed(next);
       labels_.Open(next, offer, move);
+      labels_.Prefetch(next);
+      if (landmarks != nullptr) landmarks->Prefetch(next);
       reached_.push_back(next);
       queue_.Push(offer + rest * kTieBreak, next);
     }

@@ -1,0 +1,29 @@
+// Large arrays on huge pages, which are quicker to fault in and to jump about in.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace ird {
+
+// Call it before the memory is first touched.
+inline void AdviseHugePages(void* first, size_t bytes) {
+  constexpr size_t kHugePage = 2 << 20;
+  if (std::align(kHugePage, kHugePage, first, bytes) != nullptr) {
+    madvise(first, bytes - bytes % kHugePage, MADV_HUGEPAGE);
+  }
+}
+
+template <typename T>
+std::vector<T> OnHugePages(size_t count, const T& value = {}) {
+  std::vector<T> values;
+  values.reserve(count);
+  AdviseHugePages(values.data(), count * sizeof(T));
+  values.assign(count, value);
+  return values;
+}
+
+}  // namespace ird
