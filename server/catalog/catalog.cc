@@ -57,17 +57,11 @@ absl::StatusOr<int64_t> ObservationBytes(const Call& call, const Mdp& mdp, const
 
 Shared<SizedObservation> MakeObservation(const Call& call, const World& world,
                                          const v1::ProxyReward& message) {
-  constexpr absl::string_view kField = "proxy_reward";
-  IRD_ASSIGN_OR_RETURN(const Proxy proxy, Within(kField, ToProxy(message)));
+  IRD_ASSIGN_OR_RETURN(const Proxy proxy, ToProxy(message));
   IRD_ASSIGN_OR_RETURN(const int64_t bytes, ObservationBytes(call, *world.mdp, proxy));
   IRD_ASSIGN_OR_RETURN(const Reservation scratch, call.Reserve(bytes));
-  auto observation = std::make_shared<SizedObservation>();
-  IRD_RETURN_IF_ERROR(call.RunInBackground([&](const Context& context) {
-    IRD_ASSIGN_OR_RETURN(static_cast<Observation&>(*observation),
-                         Within(kField, Observe(world.mdp, proxy, context)));
-    return absl::OkStatus();
-  }));
-  return observation;
+  IRD_ASSIGN_OR_RETURN(Observation observation, Observe(world.mdp, proxy, call.context()));
+  return std::make_shared<const SizedObservation>(SizedObservation{std::move(observation)});
 }
 
 Shared<Posterior> MakePosterior(const Call& call, const Observations& observations,
@@ -132,7 +126,7 @@ absl::StatusOr<World> BuildWorld(const Call& call, const v1::Mdp& mdp, absl::str
 
 Shared<Observation> BuildObservation(const Call& call, const World& world,
                                      const v1::ProxyReward& proxy, const std::string& uid) {
-  return call.Cached<SizedObservation>(uid, [&] { return MakeObservation(call, world, proxy); });
+  return call.Cached<SizedObservation>(uid, [&] { return Within("proxy_reward", MakeObservation(call, world, proxy)); });
 }
 
 Shared<Posterior> BuildPosterior(const Call& call, const Observations& observations,
