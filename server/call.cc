@@ -4,8 +4,18 @@
 
 #include <future>
 
+#include "absl/time/clock.h"
+
 namespace ird::server {
 namespace {
+
+// Bounded, since two calls that each hold a part could wait for each other for ever.
+constexpr absl::Duration kMemoryWait = absl::Seconds(2);
+
+int CallsAtWork(const Backend& backend) {
+  return backend.lookups.inside() + backend.plans.inside() + backend.inferences.inside() +
+         backend.replans.inside();
+}
 
 // Under this policy a thread loses its processor the moment that any other wants it. It is for
 // good, since going back needs a privilege, and it lets other programs starve the thread too. So it
@@ -20,6 +30,18 @@ void GiveWay() {
 }  // namespace
 
 absl::StatusOr<Reservation> Call::Reserve(int64_t bytes) const {
+  absl::StatusOr<Reservation> memory = ReserveNow(bytes);
+  if (memory.ok() || bytes > backend_.memory.limit()) return memory;
+  const absl::Time deadline = absl::Now() + kMemoryWait;
+  while (!memory.ok() && CallsAtWork(backend_) > 1 && absl::Now() < deadline) {
+    IRD_RETURN_IF_ERROR(context_.Check());
+    absl::SleepFor(absl::Milliseconds(2));
+    memory = ReserveNow(bytes);
+  }
+  return memory;
+}
+
+absl::StatusOr<Reservation> Call::ReserveNow(int64_t bytes) const {
   MemoryBudget& memory = backend_.memory;
   if (bytes <= memory.limit()) backend_.cache.Free(memory.reserved() + bytes - memory.limit());
   return memory.Reserve(bytes);

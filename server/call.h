@@ -25,9 +25,11 @@ class Call {
   // The shared pool, and an interrupt that fails once the caller has gone or its deadline is past.
   const Context& context() const { return context_; }
 
-  // Ask before allocating anything that grows with the request. Fails with RESOURCE_EXHAUSTED.
+  // Ask before allocating anything that grows with the request. It waits a little if other calls
+  // may give memory back, and otherwise fails with RESOURCE_EXHAUSTED.
   absl::StatusOr<Reservation> Reserve(int64_t bytes) const;
-  // The same, kept until the call ends: for a reply.
+  absl::StatusOr<Reservation> ReserveNow(int64_t bytes) const;
+  // Reserves, and keeps the memory until the call ends: for a reply.
   absl::Status Hold(int64_t bytes);
   void Hold(Reservation memory) { held_.push_back(std::move(memory)); }
 

@@ -32,7 +32,7 @@ absl::Status ServeOnce(Call& call, Exchange& exchange, Gate& gate, Message& requ
     IRD_RETURN_IF_ERROR(call.context().Check());
     return Invalid("request", "none arrived");
   }
-  IRD_ASSIGN_OR_RETURN(Reservation memory, call.Reserve(std::ssize(*wire)));
+  IRD_ASSIGN_OR_RETURN(Reservation memory, call.ReserveNow(std::ssize(*wire)));
   IRD_ASSIGN_OR_RETURN(Gate::Turn turn, gate.Enter(call.context()));
   IRD_ASSIGN_OR_RETURN(memory, Parse(call, *wire, request));
   exchange.Release();

@@ -36,7 +36,6 @@ class MemoryBudget {
  public:
   explicit MemoryBudget(int64_t limit) : limit_(limit) {}
 
-  // Never waits, since two callers that each hold a part could wait for each other for ever.
   absl::StatusOr<Reservation> Reserve(int64_t bytes);
 
   int64_t limit() const { return limit_; }

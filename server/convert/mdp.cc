@@ -76,7 +76,9 @@ int64_t BuildBytes(const v1::Mdp& message) {
   for (const std::string& row : grid.rows()) cells += std::ssize(row);
   int64_t features = 0;
   for (const v1::Terrain& terrain : grid.terrains()) features += std::ssize(terrain.features());
-  return 16 * std::min<int64_t>(cells, kMaxStates) + FeatureBytes(grid.layers(), features);
+  // Flags, moves and a kind for each cell, and a search of them where there is a start.
+  return (grid.has_start() ? 16 : 7) * std::min<int64_t>(cells, kMaxStates) +
+         FeatureBytes(grid.layers(), features);
 }
 
 void WriteSummary(const Mdp& mdp, v1::MdpSummary& summary) {

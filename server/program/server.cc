@@ -61,9 +61,13 @@ void Configure(grpc::ServerBuilder& builder, const Flags& flags) {
   // Each call has a thread. The gates refuse first; this bounds callers that never send a request.
   grpc::ResourceQuota quota;
   quota.SetMaxThreads(capacity.streams + 3 * capacity.queue_length + 4 * capacity.threads + 256);
-  quota.Resize(std::max<int64_t>(capacity.memory_bytes / 4, int64_t{2} * kMaxMessageBytes));
+  quota.Resize(capacity.memory_bytes / 2);
   builder.SetResourceQuota(quota);
-  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // A larger request could not be parsed, built and stored within the budget anyway.
+  builder.SetMaxReceiveMessageSize(std::min<int64_t>(kMaxMessageBytes, capacity.memory_bytes / 4));
+  // gRPC inflates a message before it checks the size, which nothing would then bound.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   // With gRPC's default of 2, overlapping calls start and end a thread each.
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 8);
 

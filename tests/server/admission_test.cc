@@ -83,6 +83,18 @@ TEST_F(CacheTest, IdleEntriesMakeRoomForWork) {
   EXPECT_EQ(backend_.memory.reserved(), 0);
 }
 
+TEST_F(CacheTest, ACallWaitsForMemoryThatAnotherHolds) {
+  const Gate::Turn ours = *backend_.plans.Enter({});
+  const Gate::Turn theirs = *backend_.plans.Enter({});
+  Reservation held = *call_.Reserve(3 * kMiB);
+  const Call waiting(backend_, [&] {
+    held = {};  // Polled only by a call that waits.
+    return absl::OkStatus();
+  });
+  EXPECT_FALSE(waiting.ReserveNow(3 * kMiB).ok());
+  EXPECT_TRUE(waiting.Reserve(3 * kMiB).ok());
+}
+
 TEST_F(CacheTest, NeitherFailuresNorEmptyKeysAreKept) {
   for (int i = 0; i < 2; ++i) EXPECT_TRUE(!Get("bad").ok() && Get("").ok());
   EXPECT_EQ(made_, 4);

@@ -144,6 +144,18 @@ TEST(OperationsTest, OverloadIsRefusedWhileOtherKindsOfCallGoOn) {
   EXPECT_TRUE(robot.Step());
 }
 
+TEST(OperationsTest, ARequestThatCouldOutgrowTheMemoryIsNotTakenIn) {
+  Served server({"--memory=16"});
+  EXPECT_THAT(server.Try(&Stub::CreateMdp, MdpRequest("field", Field(2100, 1))),
+              IsRefused(grpc::RESOURCE_EXHAUSTED, "larger than max"));
+  grpc::ClientContext context;
+  context.set_compression_algorithm(GRPC_COMPRESS_GZIP);
+  v1::Mdp response;
+  EXPECT_THAT(server.stub().CreateMdp(&context, MdpRequest("field", Field(100, 1)), &response),
+              IsRefused(grpc::UNIMPLEMENTED, "gzip"));
+  EXPECT_EQ(server.Call(&Stub::ListMdps, "").mdps_size(), 0);
+}
+
 TEST(OperationsTest, InferenceGivesWayOnceARobotIsSteered) {
   Served server({"--threads=2"});
   const pid_t pid = server.process().pid();
