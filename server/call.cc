@@ -38,7 +38,11 @@ absl::StatusOr<Reservation> Call::Reserve(int64_t bytes) const {
     absl::SleepFor(absl::Milliseconds(2));
     memory = ReserveNow(bytes);
   }
-  return memory;
+  if (memory.ok() || CallsAtWork(backend_) > 1 || backend_.streams.inside() > 0) return memory;
+  // The others may have just left. If not, what is in the way is this call's own.
+  memory = ReserveNow(bytes);
+  return memory.ok() ? std::move(memory)
+                     : backend_.memory.TooLarge(backend_.memory.reserved() + bytes);
 }
 
 absl::StatusOr<Reservation> Call::ReserveNow(int64_t bytes) const {

@@ -6,12 +6,14 @@ namespace ird::server {
 
 void Reservation::Release::operator()(MemoryBudget* budget) const { budget->reserved_ -= bytes; }
 
+absl::Status MemoryBudget::TooLarge(int64_t bytes) const {
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the request needs about ", (bytes >> 20) + 1, " MiB, and the server has ",
+                   limit_ >> 20, " MiB in all; make it smaller, or raise the server's --memory"));
+}
+
 absl::StatusOr<Reservation> MemoryBudget::Reserve(int64_t bytes) {
-  if (bytes > limit_) {
-    return absl::ResourceExhaustedError(
-        absl::StrCat("the request needs about ", (bytes >> 20) + 1, " MiB, and the server has ",
-                     limit_ >> 20, " MiB in all; make it smaller, or raise the server's --memory"));
-  }
+  if (bytes > limit_) return TooLarge(bytes);
   int64_t before = reserved_;
   do {
     if (before + bytes > limit_) {

@@ -37,6 +37,8 @@ class MemoryBudget {
   explicit MemoryBudget(int64_t limit) : limit_(limit) {}
 
   absl::StatusOr<Reservation> Reserve(int64_t bytes);
+  // The refusal of a request that no wait would help.
+  absl::Status TooLarge(int64_t bytes) const;
 
   int64_t limit() const { return limit_; }
   int64_t reserved() const { return reserved_; }

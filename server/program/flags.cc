@@ -81,7 +81,7 @@ std::variant<Flags, int> ParseFlags(int argc, char** argv) {
   const Machine machine = WithinCgroups(Hardware());
   Flags flags = {.capacity = {.threads = machine.processors}};
   // The rest is for gRPC's buffers, the threads' stacks and the error in the estimates.
-  int memory_mib = static_cast<int>(machine.memory_bytes * 2 / 3 >> 20);
+  int memory_mib = static_cast<int>(machine.memory_bytes / 2 >> 20);
   int cache_mib = 0;
   std::string log_level = "info";
 
@@ -99,7 +99,7 @@ std::variant<Flags, int> ParseFlags(int argc, char** argv) {
   capacity.AddNumber("threads", "N", flags.capacity.threads, 1, 1024,
                      "The size of the compute pool; by default the CPU quota");
   capacity.AddNumber("memory", "MIB", memory_mib, 16, 1 << 30,
-                     "For calls, streams and the cache; by default 2/3 of the memory limit");
+                     "For calls, streams and the cache; by default half the memory limit");
   const CLI::Option* cache =
       capacity
           .AddNumber("cache", "MIB", cache_mib, 0, 1 << 30,

@@ -72,7 +72,7 @@ TEST_F(CacheTest, TheLeastRecentlyUsedGoesFirst) { EXPECT_EQ(Misses("abacab"), "
 TEST_F(CacheTest, WhatIsHeldStaysSharedAndCounted) {
   const auto held = *Get("a");
   EXPECT_EQ(Misses("bcda"), "bcd-");
-  EXPECT_TRUE(absl::IsResourceExhausted(call_.Reserve(4 * kMiB).status()));
+  EXPECT_THAT(call_.Reserve(4 * kMiB).status().ToString(), testing::HasSubstr("make it smaller"));
 }
 
 TEST_F(CacheTest, IdleEntriesMakeRoomForWork) {
