@@ -9,7 +9,8 @@ add_subdirectory(store)
 add_library(ird_service STATIC)
 ird_sources(ird_service . access admission catalog control convert handlers)
 ird_precompile(ird_service EIGEN PROTOBUF)
-target_link_libraries(ird_service PUBLIC ird_core ird_messages ird_store absl::cleanup OpenSSL::Crypto)
+target_link_libraries(ird_service PUBLIC ird_core ird_messages ird_store absl::cleanup absl::random_random
+                                         OpenSSL::Crypto)
 
 # gRPC serves health by itself, but reflection needs its schema, and a probe its stub.
 find_file(HEALTH_PROTO grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)

@@ -11,9 +11,7 @@ namespace ird::server {
 inline constexpr int kMaxMessageBytes = 256 << 20;
 inline constexpr int kMaxPolicyBytes = 240 << 20;  // Leaves room for the rest of a reply.
 
-// Of a posterior's proxy rewards, and of the proxies that one is compared with.
-inline constexpr int kMaxObservations = 1000;
-inline constexpr int kMaxRivalProxies = 10'000;
+inline constexpr int kMaxObservations = 1000;  // Of one posterior.
 
 // In transitions times horizon. A plan makes a few sweeps, and inference thousands.
 inline constexpr int64_t kMaxPlanWork = 1'000'000'000'000;

@@ -37,14 +37,13 @@ absl::StatusOr<InferenceOptions> ToOptions(const v1::InferenceOptions& message) 
   }
   InferenceOptions options = {.prior_mean = ToNamedValues(message.prior().mean()),
                               .prior_stddev = ToNamedValues(message.prior().stddev()),
+                              .alternative_proxies = ToRivals(message.alternative_proxies()),
                               .seed = message.seed()};
   if (message.normalizer() == v1::NORMALIZER_SAMPLE) options.normalizer = Normalizer::kSample;
   if (message.has_beta()) options.beta = message.beta();
   if (message.sample_count() != 0) options.sample_count = message.sample_count();
   IRD_RETURN_IF_ERROR(CheckPositive(options.beta_or_default(), "options.beta"));
   IRD_RETURN_IF_ERROR(CheckRange(options.sample_count, 1, kMaxSampleCount, "options.sample_count"));
-  IRD_ASSIGN_OR_RETURN(options.alternative_proxies,
-                       ToRivals(message.alternative_proxies(), "options.alternative_proxies"));
   return options;
 }
 

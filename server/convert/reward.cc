@@ -2,7 +2,6 @@
 
 #include "base/status.h"
 #include "core/mdp/checks.h"
-#include "server/admission/cost.h"
 
 namespace ird::server {
 namespace {
@@ -37,11 +36,7 @@ absl::StatusOr<Baseline> ToBaseline(v1::Baseline baseline) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<NamedValues>> ToRivals(
-    const google::protobuf::RepeatedPtrField<v1::Weights>& rivals, absl::string_view field) {
-  if (rivals.size() > kMaxRivalProxies) {
-    return Invalid(field, "has ", rivals.size(), " proxies; the limit is ", kMaxRivalProxies);
-  }
+std::vector<NamedValues> ToRivals(const google::protobuf::RepeatedPtrField<v1::Weights>& rivals) {
   std::vector<NamedValues> weights;
   for (const v1::Weights& rival : rivals) weights.push_back(ToNamedValues(rival.values()));
   return weights;
@@ -55,7 +50,7 @@ absl::StatusOr<Proxy> ToProxy(const v1::ProxyReward& message) {
   if (message.has_rationality()) proxy.rationality = message.rationality();
   if (message.has_choice()) {
     Choice& choice = proxy.choice.emplace();
-    IRD_ASSIGN_OR_RETURN(choice.rejected, ToRivals(message.choice().rejected(), "choice.rejected"));
+    choice.rejected = ToRivals(message.choice().rejected());
     if (message.choice().has_beta()) choice.beta = message.choice().beta();
   }
   return proxy;

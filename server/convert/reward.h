@@ -33,9 +33,7 @@ LiteralReward ToLiteralReward(const Message& message) {
   return std::vector<double>(message.table().values().begin(), message.table().values().end());
 }
 
-// Refuses more than kMaxRivalProxies, as a fault of `field`.
-absl::StatusOr<std::vector<NamedValues>> ToRivals(
-    const google::protobuf::RepeatedPtrField<v1::Weights>& rivals, absl::string_view field);
+std::vector<NamedValues> ToRivals(const google::protobuf::RepeatedPtrField<v1::Weights>& rivals);
 
 // Refusals name fields of the message.
 absl::StatusOr<Proxy> ToProxy(const v1::ProxyReward& message);

@@ -2,7 +2,6 @@
 
 #include "absl/time/clock.h"
 #include "core/inference/infer.h"
-#include "core/mdp/limits.h"
 #include "core/mdp/soft_sweep.h"
 #include "server/admission/cost.h"
 #include "server/catalog/catalog.h"
@@ -35,7 +34,8 @@ absl::StatusOr<std::vector<Reference>> FindProxies(const Call& call, const v1::P
 int64_t InferenceBytes(const Observations& observations, const InferenceOptions& options,
                        int threads) {
   // The core refuses what is past these limits, with a better message than "too much memory".
-  const int64_t features = std::min<int64_t>(std::ssize(FeatureNames(observations)), kMaxFeatures);
+  const int64_t features =
+      std::min<int64_t>(std::ssize(FeatureNames(observations)), kMaxInferredFeatures);
   const int64_t draws = std::min(options.sample_count * features, kMaxSampleValues);
   // Chains may run well past the count that was asked for, and their diagnostics take copies.
   int64_t bytes = 8 * (16 * draws + 8 * features * features);
