@@ -146,7 +146,8 @@ absl::Status Credentials::CheckExposure(const Address& address) const {
       "will not listen on ", address.ToString(), ", which is beyond loopback, without ",
       has_tls() ? "tokens or client certificates" : "TLS and credentials",
       ": whoever can write a reward can steer the robots. Give --credentials=FOLDER "
-      "(`./dev credentials FOLDER HOST` makes one), or accept the risk with --insecure"));
+      "(`ird-credentials FOLDER HOST`, or `./dev credentials` in the source, makes one), or accept "
+      "the risk with --insecure"));
 }
 
 absl::StatusOr<Role> Credentials::RoleOfToken(absl::string_view authorization) const {

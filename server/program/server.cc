@@ -38,7 +38,9 @@ std::shared_ptr<grpc::ServerCredentials> Transport(const Credentials& credential
                                                 : GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY);
   options.pem_root_certs = credentials.client_ca();
   options.pem_key_cert_pairs = {{credentials.key(), credentials.certificate()}};
-  return grpc::SslServerCredentials(options);
+  std::shared_ptr<grpc::ServerCredentials> tls = grpc::SslServerCredentials(options);
+  tls->SetAuthMetadataProcessor(GuardReflection(credentials));
+  return tls;
 }
 
 absl::StatusOr<Listener> Listen(grpc::ServerBuilder& builder, Address address,

@@ -4,12 +4,14 @@
 
 #include <chrono>
 
+#include "absl/strings/match.h"
 #include "server/operations/log.h"
 
 namespace ird::server {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Metadata = grpc::AuthMetadataProcessor::InputMetadata;
 
 // Asking gRPC whether a caller has gone costs a system call.
 constexpr Clock::duration kPollInterval = std::chrono::milliseconds(2);
@@ -21,10 +23,17 @@ double SecondsSince(Clock::time_point start) {
 
 bool IsStream(const Method& method) { return method.gate == &Backend::streams; }
 
-absl::string_view View(grpc::string_ref text) { return {text.data(), text.size()}; }
+absl::string_view View(const grpc::string_ref& text) { return {text.data(), text.size()}; }
 
-std::optional<absl::string_view> Property(const grpc::ServerContext& context, const char* name) {
-  const std::vector<grpc::string_ref> values = context.auth_context()->FindPropertyValues(name);
+std::optional<absl::string_view> Header(const Metadata& metadata, const char* name) {
+  const auto found = metadata.find(name);
+  if (found == metadata.end()) return std::nullopt;
+  return View(found->second);
+}
+
+std::optional<absl::string_view> Subject(const grpc::AuthContext& peer) {
+  const std::vector<grpc::string_ref> values =
+      peer.FindPropertyValues(GRPC_X509_SUBJECT_PROPERTY_NAME);
   if (values.empty()) return std::nullopt;
   return View(values.front());
 }
@@ -37,6 +46,11 @@ std::string Shorten(absl::string_view message) {
   return absl::StrCat(message.substr(0, length), "...");
 }
 
+// The two libraries number their codes alike.
+grpc::Status ToGrpc(const absl::Status& status) {
+  return {static_cast<grpc::StatusCode>(status.code()), Shorten(status.message())};
+}
+
 LogLevel LevelOf(absl::StatusCode code) {
   using enum absl::StatusCode;
   if (code == kInternal || code == kDataLoss || code == kUnknown) return LogLevel::kError;
@@ -46,7 +60,28 @@ LogLevel LevelOf(absl::StatusCode code) {
   return operators_concern ? LogLevel::kWarning : LogLevel::kInfo;
 }
 
+class ReflectionGuard final : public grpc::AuthMetadataProcessor {
+ public:
+  explicit ReflectionGuard(const Credentials& credentials) : credentials_(credentials) {}
+
+  bool IsBlocking() const override { return false; }
+
+  grpc::Status Process(const Metadata& metadata, grpc::AuthContext* peer,
+                       OutputMetadata* /*consumed*/, OutputMetadata* /*response*/) override {
+    if (!absl::StartsWith(Header(metadata, ":path").value_or(""), "/grpc.reflection.")) return {};
+    return ToGrpc(
+        credentials_.Authorize(Header(metadata, "authorization"), Subject(*peer), Role::kRobot));
+  }
+
+ private:
+  const Credentials& credentials_;
+};
+
 }  // namespace
+
+std::shared_ptr<grpc::AuthMetadataProcessor> GuardReflection(const Credentials& credentials) {
+  return std::make_shared<ReflectionGuard>(credentials);
+}
 
 class Service::Caller final : public Exchange {
  public:
@@ -142,7 +177,8 @@ grpc::Status Service::Serve(const Method& method, grpc::ServerContext& context, 
   const Clock::time_point start = Clock::now();
   const bool counted = !IsStream(method);
   calls_in_progress_ += counted;
-  absl::Status status = Authorize(method, context);
+  absl::Status status = credentials_.Authorize(Header(context.client_metadata(), "authorization"),
+                                               Subject(*context.auth_context()), method.role);
   if (status.ok()) {
     Caller caller(*this, method, context, stream);
     try {
@@ -160,18 +196,7 @@ grpc::Status Service::Serve(const Method& method, grpc::ServerContext& context, 
   metrics_.CountCall(method.name, status.code());
   if (counted) metrics_.TimeCall(method.name, seconds);
   if (counted || !status.ok()) Report(method, context, status, seconds);
-  // The two libraries number their codes alike.
-  return {static_cast<grpc::StatusCode>(status.code()), Shorten(status.message())};
-}
-
-absl::Status Service::Authorize(const Method& method, const grpc::ServerContext& context) const {
-  std::optional<absl::string_view> authorization;
-  const auto header = context.client_metadata().find("authorization");
-  if (header != context.client_metadata().end()) authorization = View(header->second);
-  std::optional<absl::string_view> subject;
-  if (!credentials_.client_ca().empty())
-    subject = Property(context, GRPC_X509_SUBJECT_PROPERTY_NAME);
-  return credentials_.Authorize(authorization, subject, method.role);
+  return ToGrpc(status);
 }
 
 void Service::Report(const Method& method, const grpc::ServerContext& context,
@@ -182,7 +207,7 @@ void Service::Report(const Method& method, const grpc::ServerContext& context,
        {"code", absl::StatusCodeToString(status.code())},
        {"seconds", seconds},
        {"peer", context.peer()},
-       {"subject", Property(context, GRPC_X509_SUBJECT_PROPERTY_NAME).value_or("")},
+       {"subject", Subject(*context.auth_context()).value_or("")},
        {"message", Shorten(status.message())}});
 }
 

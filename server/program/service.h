@@ -3,6 +3,7 @@
 
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/impl/service_type.h>
+#include <grpcpp/security/auth_metadata_processor.h>
 #include <grpcpp/support/sync_stream.h>
 
 #include <atomic>
@@ -14,6 +15,9 @@
 namespace ird::server {
 
 inline constexpr char kServiceName[] = "ird.v1.IrdService";
+
+// Reflection keeps a thread for as long as its caller likes, so it needs a credential too.
+std::shared_ptr<grpc::AuthMetadataProcessor> GuardReflection(const Credentials& credentials);
 
 // Every method is registered as a stream of bytes, which is what any RPC is on the wire. So, unlike
 // in a generated service, a request is read only once its caller is known, and is parsed only once
@@ -31,7 +35,6 @@ class Service final : public grpc::Service {
   class Caller;
 
   grpc::Status Serve(const Method& method, grpc::ServerContext& context, Stream& stream);
-  absl::Status Authorize(const Method& method, const grpc::ServerContext& context) const;
   void Report(const Method& method, const grpc::ServerContext& context, const absl::Status& status,
               double seconds) const;
 

@@ -49,8 +49,8 @@ grpc::StatusCode Knock(const std::shared_ptr<grpc::Channel>& channel, const std:
   grpc::ByteBuffer response;
   std::promise<grpc::StatusCode> code;
   grpc::GenericStub(channel).UnaryCall(
-      &context, "/ird.v1.IrdService/" + method, {}, &request, &response,
-      [&](const grpc::Status& status) { code.set_value(status.error_code()); });
+      &context, method.starts_with("/") ? method : "/ird.v1.IrdService/" + method, {}, &request,
+      &response, [&](const grpc::Status& status) { code.set_value(status.error_code()); });
   return code.get_future().get();
 }
 
@@ -85,6 +85,10 @@ TEST(AccessTest, EveryRpcChecksTheCredentialAndTheRole) {
     EXPECT_THAT(Knock(designer, name), let_in);
   }
 
+  const std::string reflection = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
+  EXPECT_EQ(Knock(anonymous, reflection), grpc::UNAUTHENTICATED);
+  EXPECT_EQ(Knock(anonymous, reflection, ours.Token("robot")), grpc::OK);
+  EXPECT_EQ(Knock(robot, reflection), grpc::OK);
   EXPECT_EQ(RunProgram({kServerBinary, "--check-health", "--listen=" + server.address(),
                         "--credentials=" + ours.path().string()})
                 .exit_code,
