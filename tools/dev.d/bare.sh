@@ -15,7 +15,7 @@ inside() {
   as_root unshare --mount --pid --fork --kill-child sh -ec '
     mount -t proc proc "$0/proc"
     mount --rbind /dev "$0/dev"
-    exec chroot "$0" env -i HOME=/root PATH=/usr/sbin:/usr/bin /src/dev "$@"' "$root" "$@"
+    exec chroot "$0" env -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin /src/dev "$@"' "$root" "$@"
 }
 if (($#)); then
   inside "$@"
