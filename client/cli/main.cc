@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <iostream>
 
 #include "client/cli/command_line.h"
@@ -14,7 +15,9 @@ std::vector<CommandEntry>& Commands() {
 namespace {
 
 ExitCode Main(int argc, char** argv) {
-  google::protobuf::SetLogHandler(nullptr);  // What it logs also comes back as an error.
+  // What these two libraries log also comes back as an error.
+  google::protobuf::SetLogHandler(nullptr);
+  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   Session session;
   const auto parsed = ParseCommandLine(argc, argv, session);
   if (const ExitCode* code = std::get_if<ExitCode>(&parsed)) return *code;

@@ -75,12 +75,20 @@ std::string Session::Advice(const absl::Status& status) const {
       !absl::StartsWith(status.message(), "cannot reach")) {
     return "";
   }
-  if (absl::StrContains(status.message(), "handshake")) {
+  const auto says = [&](const char* words) { return absl::StrContains(status.message(), words); };
+  if (says("Ssl handshake") || says("peer certificate")) {
     return "\nCheck that the server uses TLS, that --ca-file vouches for it, and that its "
            "certificate has that host name.";
   }
-  return "\nStart one with `ird-server --store=ird.db`, or name another with --server or "
-         "IRD_SERVER.\nA server that uses TLS needs --ca-file or --tls.";
+  if (says("Connection refused") || says("DNS")) {
+    return "\nStart one with `ird-server --store=ird.db`, or name another with --server or "
+           "IRD_SERVER.";
+  }
+  if (!options_.cert_file.empty()) {
+    return "\nA server hangs up on a client certificate that its authority did not sign.";
+  }
+  return "\nIf the server is running, check its address, and give --ca-file or --tls if it uses "
+         "TLS.";
 }
 
 }  // namespace ird::cli

@@ -200,7 +200,7 @@ TEST_F(Cli, BadArgumentsAreUsageErrors) {
 
 TEST_F(Cli, WithNoServerItSaysHowToStartOne) {
   server_.Stop();
-  EXPECT_THAT(Ird("mdp list --timeout 0.3"), Fails(5, "Start one with `ird-server"));
+  EXPECT_THAT(Ird("mdp list"), Fails(5, "Start one with `ird-server"));
 }
 
 TEST_F(Cli, TheDemoLeavesNothingOnANamedServer) {
@@ -253,7 +253,9 @@ TEST(CliCredentials, TokensAndCertificatesCarryTheirRoles) {
               Fails(6, "robot"));
   EXPECT_THAT(ird("mdp delete a", {{"IRD_CA_FILE", "ca.pem"}, {"IRD_TOKEN", token}}),
               Fails(3, "mdps/a"));
-  EXPECT_THAT(ird("mdp list --tls --token-file robot.token --timeout 0.5"), Fails(5, ""));
+  EXPECT_THAT(ird("mdp list --cert-file robot.pem --key-file designer.key"),
+              Fails(2, "designer.key: "));
+  EXPECT_THAT(ird("mdp list --tls --token-file robot.token"), Fails(5, "--ca-file vouches"));
 }
 
 }  // namespace

@@ -115,8 +115,9 @@ absl::Status Connection::Retry(absl::Time deadline,
   if (const size_t at = cause.rfind(kPreamble); at != absl::string_view::npos) {
     cause.remove_prefix(at + kPreamble.size());
   }
-  return absl::UnavailableError(absl::StrCat("cannot reach a server at ", address_, " (",
-                                             absl::StripPrefix(cause, "UNKNOWN: "), ")"));
+  for (const char* code : {"UNKNOWN: ", "UNAVAILABLE: "}) cause = absl::StripPrefix(cause, code);
+  return absl::UnavailableError(
+      absl::StrCat("cannot reach a server at ", address_, " (", cause, ")"));
 }
 
 }  // namespace ird

@@ -1,10 +1,12 @@
 #include "ird/internal/credentials.h"
 
 #include <arpa/inet.h>
+#include <openssl/pem.h>
 
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <memory>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -46,6 +48,20 @@ absl::StatusOr<std::string> ReadToken(const ClientOptions& options) {
   return token;
 }
 
+// gRPC reports a pair that does not fit as "empty address list".
+bool KeyFits(const std::string& chain, const std::string& key) {
+  const auto open = [](const std::string& pem) {
+    return std::unique_ptr<BIO, decltype(&BIO_free)>(BIO_new_mem_buf(pem.data(), pem.size()),
+                                                     BIO_free);
+  };
+  char no_password[] = "";
+  const std::unique_ptr<X509, decltype(&X509_free)> certificate(
+      PEM_read_bio_X509(open(chain).get(), nullptr, nullptr, no_password), X509_free);
+  const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> secret(
+      PEM_read_bio_PrivateKey(open(key).get(), nullptr, nullptr, no_password), EVP_PKEY_free);
+  return certificate && secret && X509_check_private_key(certificate.get(), secret.get()) == 1;
+}
+
 bool IsLoopbackHost(absl::string_view endpoint) {
   if (absl::StartsWith(endpoint, "[::1]")) return true;
   const std::vector<std::string> parts = absl::StrSplit(endpoint, ':');
@@ -76,6 +92,10 @@ absl::StatusOr<Credentials> ReadCredentials(const ClientOptions& options) {
   IRD_ASSIGN_OR_RETURN(credentials.authorities, ReadPem(options.ca_file, "CERTIFICATE"));
   IRD_ASSIGN_OR_RETURN(credentials.chain, ReadPem(options.cert_file, "CERTIFICATE"));
   IRD_ASSIGN_OR_RETURN(credentials.key, ReadPem(options.key_file, "PRIVATE KEY"));
+  if (!credentials.key.empty() && !KeyFits(credentials.chain, credentials.key)) {
+    return Invalid(options.key_file, "is not the unencrypted key of the certificate in ",
+                   options.cert_file);
+  }
   IRD_ASSIGN_OR_RETURN(credentials.token, ReadToken(options));
   if (!credentials.token.empty() && !credentials.tls && !IsLoopback(options.address)) {
     return absl::InvalidArgumentError(
