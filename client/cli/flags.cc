@@ -1,5 +1,6 @@
 #include "client/cli/flags.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "absl/strings/numbers.h"
@@ -33,10 +34,12 @@ absl::Status ParseValue(const std::string& text, double* value) {
 
 Flag AddPictureFlag(Flags& flags, const std::string& name, std::string* file,
                     const std::string& help) {
-  return flags.Parse(name + " FILE", help + ", as .png or .svg", [file](const std::string& text) {
-    *file = text;
-    return pictures::CheckPictureFile(text);
-  });
+  const size_t end = std::min(help.find(". "), help.size());  // Of the first sentence.
+  return flags.Parse(name + " FILE", help.substr(0, end) + ", as .png or .svg" + help.substr(end),
+                     [file](const std::string& text) {
+                       *file = text;
+                       return pictures::CheckPictureFile(text);
+                     });
 }
 
 }  // namespace ird::cli

@@ -1,12 +1,9 @@
 // ird demo: the paper's Lavaland, from the designer's reward to the two robots' paths.
 #include <iostream>
 
-#include "absl/cleanup/cleanup.h"
 #include "client/cli/command.h"
-#include "client/cli/literal.h"
-#include "client/cli/names.h"
+#include "client/cli/experiments/scratch.h"
 #include "client/cli/output.h"
-#include "client/cli/progress.h"
 #include "client/cli/reports.h"
 #include "client/formats/rewards.h"
 #include "client/formats/world.h"
@@ -43,26 +40,21 @@ absl::StatusOr<Story> Play(const Client& client, int64_t seed) {
   v1::ProxyReward proxy;
   IRD_ASSIGN_OR_RETURN(*proxy.mutable_weights(), formats::ReadWeights(kWritten));
 
-  // The server may be the user's own, so what is made here is deleted again.
-  const std::string id = UniqueId("demo");
-  IRD_ASSIGN_OR_RETURN(const v1::Mdp yard, client.CreateMdp(id, story.yard));
-  const absl::Cleanup delete_yard = [&] { client.DeleteMdp(yard.name()).IgnoreError(); };
-  IRD_ASSIGN_OR_RETURN(proxy, client.CreateProxyReward(yard.name(), "first", proxy));
-  const absl::Cleanup delete_proxy = [&] { client.DeleteProxyReward(proxy.name()).IgnoreError(); };
-  story.posterior.add_proxy_rewards(proxy.name());
-  story.posterior.mutable_options()->set_seed(seed);
-  IRD_ASSIGN_OR_RETURN(story.posterior, InferWithProgress(client, id, story.posterior));
-  const absl::Cleanup delete_posterior = [&] {
-    client.DeletePosterior(PosteriorName(id)).IgnoreError();
-  };
+  Scratch scratch(client);
+  IRD_ASSIGN_OR_RETURN(const std::string yard, scratch.Store(story.yard));
+  IRD_ASSIGN_OR_RETURN(const std::string written, scratch.Store(yard, proxy));
+  v1::InferenceOptions options;
+  options.set_seed(seed);
+  IRD_ASSIGN_OR_RETURN(const std::string posterior, scratch.Infer({written}, options));
+  IRD_ASSIGN_OR_RETURN(story.posterior, client.GetPosterior(posterior, v1::VIEW_BASIC));
 
   v1::PlanRequest request;
   *request.mutable_reward()->mutable_weights() = proxy.weights();
-  request.set_mdp(yard.name());
+  request.set_mdp(yard);
   IRD_ASSIGN_OR_RETURN(story.training, client.Plan(request));
   *request.mutable_inline_mdp() = story.volcano;
   IRD_ASSIGN_OR_RETURN(story.literal, client.Plan(request));
-  request.mutable_reward()->set_posterior(story.posterior.name());
+  request.mutable_reward()->set_posterior(posterior);
   IRD_ASSIGN_OR_RETURN(story.wary, client.Plan(request));
   return story;
 }
