@@ -54,9 +54,11 @@ cairo_status_t EncodePng(cairo_surface_t* recording, double width, double height
   return cairo_surface_write_to_png_stream(image.get(), Append, &bytes);
 }
 
+// Bounded, because Cairo 1.16 replays an unbounded recording into SVG under a clip that hides it.
 cairo_t* NewRecording() {
+  constexpr cairo_rectangle_t kLargest = {0, 0, 16'000, 16'000};
   return cairo_create(
-      Own(cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, nullptr)).get());
+      Own(cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &kLargest)).get());
 }
 
 }  // namespace

@@ -64,12 +64,15 @@ class Plot {
       const Estimate& point = points[i];
       if (!std::isfinite(point.value)) continue;
       const double x = X(i) + (index - (chart_.series.size() - 1) / 2.0) * width;
-      canvas_.Fill({x - width / 2 + 1, Y(0), width - 2, Y(point.value) - Y(0)}, colour);
+      const double height = Y(0) - Y(point.value);
+      // A bar of no height would look like one that is missing.
+      const double shown = std::copysign(std::max(std::abs(height), 1.5), height);
+      canvas_.Fill({x - width / 2 + 1, Y(0), width - 2, -shown}, colour);
       const bool spread = point.high > point.low;
       if (spread) DrawWhisker(x, point);
-      // A bar of no height would look like one that is missing.
+      const bool rounding_error = std::abs(height) < 1e-7;
       const double top = std::max({0.0, point.value, spread ? point.high : 0.0});
-      canvas_.Text({x, Y(top) - 8}, ValueLabel(point.value, chart_.percent),
+      canvas_.Text({x, Y(top) - 8}, ValueLabel(rounding_error ? 0 : point.value, chart_.percent),
                    {.size = 9.5, .colour = kSoftInk}, Align::kCentre, width + 4);
     }
   }

@@ -71,17 +71,14 @@ int IndexOf(const std::string& label, std::vector<std::string>& labels) {
 Legend::Legend(const std::vector<Panel>& panels) {
   for (const Panel& panel : panels) {
     for (const Path& path : panel.paths) IndexOf(path.label, paths_);
-    std::array<bool, 256> present{};
-    for (const std::string& row : panel.grid->rows()) {
-      for (const unsigned char symbol : row) present[symbol] = true;
-    }
+    const SymbolCounts counts = CountSymbols(*panel.grid);
     for (const v1::Terrain& terrain : panel.grid->terrains()) {
       const char symbol = terrain.symbol()[0];
       const std::string label = Label(terrain);
       const bool known = std::ranges::any_of(terrains_, [&](const TerrainKey& key) {
         return key.symbol == symbol && key.label == label;
       });
-      if (known || !present[static_cast<unsigned char>(symbol)]) continue;
+      if (known || counts[static_cast<unsigned char>(symbol)] == 0) continue;
       terrains_.push_back({symbol, label, ColourOf(terrain, label)});
     }
   }

@@ -76,6 +76,17 @@ std::vector<Colour> Halved(const std::vector<Colour>& pixels, int width) {
   return halved;
 }
 
+// Left to Cairo or an SVG viewer, enlarging would blur the cells' edges.
+std::vector<Colour> Enlarged(const std::vector<Colour>& pixels, int width, int factor) {
+  std::vector<Colour> enlarged;
+  enlarged.reserve(pixels.size() * factor * factor);
+  for (size_t y = 0; y < pixels.size() / width * factor; ++y) {
+    for (int x = 0; x < width; ++x)
+      enlarged.insert(enlarged.end(), factor, pixels[y / factor * width + x]);
+  }
+  return enlarged;
+}
+
 class MapView {
  public:
   MapView(Canvas& canvas, const v1::Grid& grid, Point corner, double cell)
@@ -99,7 +110,8 @@ class MapView {
     for (double pixel = cell_ * kPixelsPerPoint; pixel < 0.5; pixel *= 2) {
       cells = Halved(cells, std::exchange(width, (width + 1) / 2));
     }
-    canvas_.Image(box_, width, cells);
+    const int factor = std::max<int>(cell_ * kPixelsPerPoint, 1);
+    canvas_.Image(box_, width * factor, Enlarged(cells, width, factor));
   }
 
   // Outlines the unfamiliar cells.

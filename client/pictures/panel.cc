@@ -4,6 +4,14 @@
 
 namespace ird::pictures {
 
+SymbolCounts CountSymbols(const v1::Grid& grid) {
+  SymbolCounts counts{};
+  for (const std::string& row : grid.rows()) {
+    for (const unsigned char symbol : row) ++counts[symbol];
+  }
+  return counts;
+}
+
 Path PathOfStates(std::string label, const v1::Grid& grid,
                   const google::protobuf::RepeatedField<int32_t>& states) {
   Path path{.label = std::move(label)};

@@ -1,6 +1,8 @@
 // A grid with paths on it: what the terminal map and the map picture both show.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -28,6 +30,10 @@ struct Panel {
 
 inline int Width(const v1::Grid& grid) { return grid.rows(0).size(); }
 inline int Height(const v1::Grid& grid) { return grid.rows_size(); }
+
+// How many cells have each symbol.
+using SymbolCounts = std::array<int64_t, 256>;
+SymbolCounts CountSymbols(const v1::Grid& grid);
 
 // The cells of a plan's `states`, without the steps that stay put.
 Path PathOfStates(std::string label, const v1::Grid& grid,

@@ -13,9 +13,8 @@ namespace {
 
 constexpr int kMostRows = 60;
 constexpr int kGap = 4;
-constexpr Colour kFaintInk = 0x000000;
+constexpr Colour kBlack = 0x000000;
 
-// Terminals that lack 24-bit colour take the nearest that they have.
 std::string Paint(absl::string_view text, Colour ink, Colour paper, bool bold) {
   return absl::StrFormat("\x1b[%s38;2;%d;%d;%d;48;2;%d;%d;%dm%s\x1b[0m", bold ? "1;" : "",
                          ink >> 16, ink >> 8 & 0xff, ink & 0xff, paper >> 16, paper >> 8 & 0xff,
@@ -34,9 +33,9 @@ std::string Show(const Tile& tile, Colour ground, bool colour) {
   const std::string text = absl::StrCat(tile.mark != nullptr ? tile.mark : " ",
                                         std::string(1, static_cast<char>(tile.symbol)));
   if (!colour) return text;
-  if (tile.mark == nullptr) return Paint(text, Blend(ground, kFaintInk, 0.3), ground, false);
+  if (tile.mark == nullptr) return Paint(text, Blend(ground, kBlack, 0.3), ground, false);
   return Paint(tile.mark, 0xffffff, SeriesColour(tile.path), true) +
-         Paint(text.substr(text.size() - 1), Blend(ground, kFaintInk, 0.6), ground, false);
+         Paint(text.substr(text.size() - 1), Blend(ground, kBlack, 0.6), ground, false);
 }
 
 // Each path has arrows of its own, so that they differ without colour.
@@ -49,17 +48,13 @@ const char* Arrow(int path, int dx, int dy) {
 int DivideUp(int a, int b) { return (a + b - 1) / b; }
 
 // Rare terrains count for more, or thin walls and small hazards would vanish from a shrunk map.
-std::vector<std::vector<Tile>> Ground(const v1::Grid& grid, int shrink) {
-  std::array<int64_t, 256> total{};
-  for (const std::string& row : grid.rows()) {
-    for (const unsigned char symbol : row) ++total[symbol];
-  }
+std::vector<std::vector<Tile>> Ground(const v1::Grid& grid, const SymbolCounts& total, int shrink) {
   const int commonest = std::ranges::max_element(total) - total.begin();
   std::vector tiles(DivideUp(Height(grid), shrink),
                     std::vector<Tile>(DivideUp(Width(grid), shrink)));
   for (int top = 0; top < Height(grid); top += shrink) {
     for (int left = 0; left < Width(grid); left += shrink) {
-      std::array<int64_t, 256> votes{};
+      SymbolCounts votes{};
       for (int y = top; y < std::min(top + shrink, Height(grid)); ++y) {
         for (const unsigned char symbol : absl::string_view(grid.rows(y)).substr(left, shrink)) {
           votes[symbol] += symbol == commonest ? 1 : 2 * shrink;
@@ -71,11 +66,15 @@ std::vector<std::vector<Tile>> Ground(const v1::Grid& grid, int shrink) {
   return tiles;
 }
 
-void Mark(const Path& path, int index, int shrink, std::vector<std::vector<Tile>>& tiles) {
+// A marked tile shows the rarest terrain that a path is on there, never one that it only passes.
+void Mark(const Path& path, int index, const v1::Grid& grid, const SymbolCounts& total, int shrink,
+          std::vector<std::vector<Tile>>& tiles) {
   for (size_t i = 0; i < path.cells.size(); ++i) {
     const v1::Cell& here = path.cells[i];
     const v1::Cell& next = path.cells[std::min(i + 1, path.cells.size() - 1)];
     Tile& tile = tiles.at(here.y() / shrink).at(here.x() / shrink);
+    const unsigned char under = grid.rows(here.y()).at(here.x());
+    if (tile.mark == nullptr || total[under] < total[tile.symbol]) tile.symbol = under;
     tile.mark =
         Arrow(index, next.x() / shrink - here.x() / shrink, next.y() / shrink - here.y() / shrink);
     tile.path = index;
@@ -92,10 +91,11 @@ Block Draw(const Panel& panel, const Legend& legend, const Terminal& terminal) {
   const v1::Grid& grid = *panel.grid;
   const int shrink = std::max(DivideUp(Width(grid), std::max(terminal.columns / 2, 1)),
                               DivideUp(Height(grid), kMostRows));
-  auto tiles = Ground(grid, shrink);
+  const SymbolCounts total = CountSymbols(grid);
+  auto tiles = Ground(grid, total, shrink);
   // The first path is drawn last, on top.
   for (auto path = panel.paths.rbegin(); path != panel.paths.rend(); ++path) {
-    Mark(*path, legend.PathIndex(*path), shrink, tiles);
+    Mark(*path, legend.PathIndex(*path), grid, total, shrink, tiles);
   }
   std::string title = Printable(panel.title);
   if (shrink > 1) absl::StrAppend(&title, " (", shrink, " x ", shrink, " cells to a symbol)");

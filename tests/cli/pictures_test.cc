@@ -70,23 +70,37 @@ TEST(TerminalMaps, ShrinksToFitAndKeepsAThinHazard) {
               HasSubstr("(100 x 100 cells to a symbol)\n . . . . . ~ . . . .\n"));
 }
 
+TEST(TerminalMaps, AShrunkPathIsShownOnlyOnGroundThatItTouches) {
+  const v1::Grid grid = GridOf({".......~", "~.~.~.~."});
+  EXPECT_THAT(
+      TerminalMaps({{"", &grid, {PathOf("", grid, {0, 1, 2, 3, 4, 5, 6, 7})}}}, {.columns = 8}),
+      HasSubstr("\n→.→.→.●~\n"));
+}
+
 TEST(TerminalMaps, NamesCannotCommandTheTerminal) {
   const v1::Grid grid = GridOf({".~"}, "\x1b[2J");
   EXPECT_THAT(TerminalMaps({{"\x1b[2J", &grid, {{"\x1b[2J"}}}}, {}), Not(HasSubstr("\x1b")));
   EXPECT_EQ(Printable("é\t\u009b\xff."), "é\\x09\\xc2\\x9b\\xff.");
 }
 
-TEST(Maps, AreasFollowTheGridAtAnySize) {
+TEST(Maps, AreasFollowTheGridAtAnySizeInBothFormats) {
   const test::TemporaryFolder folder;
-  for (const int side : {12, 1000}) {
+  for (const int side : {12, 200, 1000}) {
     const v1::Grid grid =
         GridOf(std::vector(side, std::string(side / 4, '~') + std::string(3 * side / 4, '.')));
     const std::vector<Panel> panels = {{"map", &grid, {PathOf("path", grid, {0, 1, 2})}}};
     ASSERT_TRUE(SaveMaps(folder / "map.png", panels).ok());
+    ASSERT_TRUE(SaveMaps(folder / "map.svg", panels).ok());
+    ASSERT_EQ(
+        test::RunProgram({"/usr/bin/rsvg-convert", folder / "map.svg", "-o", folder / "svg.png"})
+            .exit_code,
+        0);
     const auto colours = Legend(panels).TerrainColours(grid);
-    auto census = Census(folder / "map.png");
-    EXPECT_NEAR(census[colours['.']] / census[colours['~']], 3, 0.15);
-    EXPECT_GT(census[SeriesColour(0)], 0);
+    for (const char* file : {"map.png", "svg.png"}) {
+      auto census = Census(folder / file);
+      EXPECT_NEAR(census[colours['.']] / census[colours['~']], 3, 0.15) << side << file;
+      EXPECT_GT(census[SeriesColour(0)], 0) << side << file;
+    }
   }
 }
 
@@ -103,7 +117,7 @@ TEST(Maps, NamesStayTextInSvg) {
 TEST(Charts, BarsAreAsLargeAsTheirValues) {
   const test::TemporaryFolder folder;
   const Chart chart{.categories = {"one", "missing"},
-                    .series = {{"a", {{0.8}, {NAN}}}, {"b", {{0.4}, {0}}}}};
+                    .series = {{"a", {{0.8}, {NAN}}}, {"b", {{0.4}, {NAN}}}}};
   ASSERT_TRUE(SaveCharts(folder / "bars.png", {chart}).ok());
   auto census = Census(folder / "bars.png");
   EXPECT_NEAR(census[SeriesColour(0)] / census[SeriesColour(1)], 2, 0.1);
