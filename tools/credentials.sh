@@ -53,4 +53,4 @@ for role in robot designer; do
 done
 
 printf 'Serve with:  ird-server --credentials=%q\n' "$folder"
-printf 'Call with:   ird --ca-file=%q --token-file=%q mdp list\n' "$folder/ca.pem" "$folder/designer.token"
+printf 'Call with:   ird mdp list --ca-file=%q --token-file=%q\n' "$folder/ca.pem" "$folder/designer.token"

@@ -7,10 +7,10 @@ namespace ird::server {
 absl::Status CheckSweep(const Mdp& mdp, int64_t most) {
   IRD_RETURN_IF_ERROR(mdp.CheckEpisodic());
   if (mdp.transition_count() * mdp.horizon() <= most) return absl::OkStatus();
-  return absl::ResourceExhaustedError(absl::StrCat(
-      mdp.transition_count(), " transitions times a horizon of ", mdp.horizon(),
-      " is over the limit of ", most, ": shorten the horizon",
-      mdp.grid() != nullptr ? ", or use the grid as a site, with routes" : ""));
+  return absl::ResourceExhaustedError(
+      absl::StrCat(mdp.transition_count(), " transitions times a horizon of ", mdp.horizon(),
+                   " is over the limit of ", most, ": shorten the horizon",
+                   mdp.grid() != nullptr ? ", or use the grid as a site, with routes" : ""));
 }
 
 int64_t PlanBytes(const Mdp& mdp, int policies) {

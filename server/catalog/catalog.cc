@@ -126,7 +126,8 @@ absl::StatusOr<World> BuildWorld(const Call& call, const v1::Mdp& mdp, absl::str
 
 Shared<Observation> BuildObservation(const Call& call, const World& world,
                                      const v1::ProxyReward& proxy, const std::string& uid) {
-  return call.Cached<SizedObservation>(uid, [&] { return Within("proxy_reward", MakeObservation(call, world, proxy)); });
+  return call.Cached<SizedObservation>(
+      uid, [&] { return Within("proxy_reward", MakeObservation(call, world, proxy)); });
 }
 
 Shared<Posterior> BuildPosterior(const Call& call, const Observations& observations,
