@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from google.protobuf import json_format
 
 import ird
@@ -19,8 +20,7 @@ class _Table:
     def row(self, label: str, python: Callable[[], object], command: Callable[[], Arguments]) -> None:
         if not self._bench.wants(label):
             return
-        rpc = median_of(lambda: self._server.rpc_seconds(python), most=5)
-        whole = median_of(lambda: timed(python)[1], most=5)
+        whole, rpc = np.median([(timed(python)[1], self._server.client.seconds) for _ in range(9)], axis=0)
         cli = median_of(lambda: self._bench.cli(*command(), f"--server={self._server.address}")[0], most=5)
         self._bench.report(label, rpc, f"Python {duration(whole):>8}", f"CLI {duration(cli):>8}")
 
@@ -31,7 +31,7 @@ def _resources(table: _Table, server: Server, problem: worlds.Problem, file: Pat
     table.row("create a world", lambda: server.store(problem.world), lambda: ["mdp", "create", new(), file])
     table.row("get a world", lambda: client.get_mdp(mdp), lambda: ["mdp", "get", mdp.name, "--json"])
     table.row("list the worlds", client.list_mdps, lambda: ["mdp", "list"])
-    spare = [server.store(problem.world).name for _ in range(15)]
+    spare = [server.store(problem.world).name for _ in range(14)]
     table.row("delete a world", lambda: client.delete_mdp(spare.pop()), lambda: ["mdp", "delete", spare.pop()])
     table.row("create a proxy reward", lambda: client.create_proxy_reward(mdp, new(), problem.weights),
               lambda: ["proxy", "create", mdp.name, new(), written])
