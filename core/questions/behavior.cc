@@ -14,80 +14,116 @@
 namespace ird {
 namespace {
 
-constexpr int kLocalTrips = 8;
-constexpr int kLongTrips = 4;
+constexpr int kProposedTrips = 8;
 // A cell is disputed where one choice makes it this many times as costly as another does.
 constexpr double kDisputed = 1.3;
+// How long a robot is shown to stay where it camps, for each cell of the trip that it gives up.
+constexpr double kStayPerLength = 3;
 
-// A router for each choice, on one site.
-class Routers {
+// The robot under one choice.
+class Traveler {
  public:
-  absl::Status Add(const std::shared_ptr<const Mdp>& site, const Vector& weights, double radius) {
-    IRD_ASSIGN_OR_RETURN(Tariff tariff, Tariff::Literal(site, site->features().Name(weights)));
-    routers_.emplace_back(std::move(tariff), radius);
-    return absl::OkStatus();
-  }
+  Traveler(Tariff tariff, double radius, Vector rewards)
+      : router_(std::move(tariff), radius), rewards_(std::move(rewards)) {}
 
-  const CostMap& map() const { return routers_.front().map(); }
+  const CostMap& map() const { return router_.map(); }
   bool IsOpen(int state) const { return (map().square(state).marks & kBarredMarks) == 0; }
 
-  bool IsDisputed(int state) const {
-    const auto rate = [&](const Router& router) { return router.map().tariff().rate(state); };
-    return rate(*std::ranges::max_element(routers_, {}, rate)) >
-           kDisputed * rate(*std::ranges::min_element(routers_, {}, rate));
-  }
-
   // FAILED_PRECONDITION where the trip cannot be made.
-  absl::StatusOr<std::vector<Behavior>> Travel(const Trip& trip, const Context& context) const {
-    const FeatureTable& features = map().tariff().mdp().features();
-    std::vector<Behavior> behaviors;
-    for (const Router& router : routers_) {
-      IRD_ASSIGN_OR_RETURN(Route route, router.Find(SensedMap(router.map()), trip, context));
-      if (route.obstacle) return absl::FailedPreconditionError(route.obstacle->message);
-      Vector totals = Vector::Zero(features.feature_count());
-      for (size_t i = 0; i + 1 < route.states.size(); ++i) {
-        const int move = MoveBetween(map().grid(), route.states[i], route.states[i + 1]);
-        totals += MoveLength(move) * features.rows().row(features.kind(route.states[i]));
-      }
-      behaviors.push_back({std::move(route.states), std::move(totals)});
+  absl::StatusOr<Behavior> Travel(const Trip& trip, const Context& context) const {
+    IRD_ASSIGN_OR_RETURN(Route route, router_.Find(SensedMap(map()), trip, context));
+    if (route.obstacle) return absl::FailedPreconditionError(route.obstacle->message);
+    // A route always arrives, but the agent that the answer is about stays wherever it is paid to.
+    double stay = 0;
+    if (const std::optional<int> camp = NearestEarning(trip.start)) {
+      IRD_ASSIGN_OR_RETURN(Route way, router_.Find(SensedMap(map()), {trip.start, *camp}, context));
+      if (!way.obstacle) stay = kStayPerLength * std::exchange(route, std::move(way)).length;
     }
-    return behaviors;
+    Vector totals = stay * FeaturesAt(route.states.back());
+    for (size_t i = 0; i + 1 < route.states.size(); ++i) {
+      const int move = MoveBetween(map().grid(), route.states[i], route.states[i + 1]);
+      totals += MoveLength(move) * FeaturesAt(route.states[i]);
+    }
+    return Behavior{std::move(route.states), std::move(totals), stay > 0};
   }
 
  private:
-  std::deque<Router> routers_;  // They cannot be moved.
+  const FeatureTable& features() const { return map().tariff().mdp().features(); }
+  Vector FeaturesAt(int state) const { return features().rows().row(features().kind(state)); }
+
+  std::optional<int> NearestEarning(int start) const {
+    if (rewards_.maxCoeff() <= 0) return std::nullopt;
+    const Grid& grid = map().grid();
+    const Cell from = grid.CellOf(start);
+    std::optional<int> nearest;
+    double least = HUGE_VAL;
+    for (int state = 0; state < grid.cell_count(); ++state) {
+      if (rewards_[features().kind(state)] <= 0 || !IsOpen(state)) continue;
+      const double gap = SquaredGap(grid.CellOf(state).x - from.x, grid.CellOf(state).y - from.y);
+      if (gap < least) nearest = state;
+      least = std::min(least, gap);
+    }
+    return nearest;
+  }
+
+  Router router_;
+  Vector rewards_;  // By kind.
 };
 
-// From `state` along `move`, past the disputed ground and half as far again, or up to a wall.
-int WalkClear(const Routers& routers, int state, int move) {
-  const Grid& grid = routers.map().grid();
+using Travelers = std::deque<Traveler>;  // They cannot be moved.
+
+// The least and the most that the choices make a cell cost.
+std::pair<double, double> RateRange(const Travelers& travelers, int state) {
+  const auto rate = [&](const Traveler& one) { return one.map().tariff().rate(state); };
+  const auto [cheapest, dearest] = std::ranges::minmax_element(travelers, {}, rate);
+  return {rate(*cheapest), rate(*dearest)};
+}
+
+bool IsDisputed(const Travelers& travelers, int state) {
+  const auto [least, most] = RateRange(travelers, state);
+  return most > kDisputed * least;
+}
+
+absl::StatusOr<std::vector<Behavior>> TravelAll(const Travelers& travelers, const Trip& trip,
+                                                const Context& context) {
+  std::vector<Behavior> behaviors;
+  for (const Traveler& traveler : travelers) {
+    IRD_ASSIGN_OR_RETURN(behaviors.emplace_back(), traveler.Travel(trip, context));
+  }
+  return behaviors;
+}
+
+// From `state` along `move`, past the disputed ground and half as far again, or up to a wall or to
+// ground that costs more than any choice makes the disputed ground cost.
+int WalkClear(const Travelers& travelers, int state, int move) {
+  const Grid& grid = travelers[0].map().grid();
+  const double dearest = RateRange(travelers, state).second;
   for (int disputed = 0, clear = 0; clear < 2 + disputed / 2;) {
     const int next = grid.Land(state, move);
-    if (next == state || !routers.IsOpen(next)) break;
+    if (next == state || !travelers[0].IsOpen(next)) break;
+    if (RateRange(travelers, next).first > kDisputed * dearest) break;
     state = next;
-    ++(routers.IsDisputed(state) ? disputed : clear);
+    ++(IsDisputed(travelers, state) ? disputed : clear);
   }
   return state;
 }
 
-// Short trips across patches of disputed ground, then long ones from patch to patch.
-std::vector<Trip> ProposeTrips(const Routers& routers) {
+// Short trips across patches of disputed ground.
+std::vector<Trip> ProposeTrips(const Travelers& travelers) {
   std::vector<int32_t> disputed;
   std::vector<int32_t> open;
-  for (int state = 0; state < routers.map().grid().cell_count(); ++state) {
-    if (routers.IsOpen(state)) (routers.IsDisputed(state) ? disputed : open).push_back(state);
+  for (int state = 0; state < travelers[0].map().grid().cell_count(); ++state) {
+    if (travelers[0].IsOpen(state))
+      (IsDisputed(travelers, state) ? disputed : open).push_back(state);
   }
   const std::vector<int32_t>& cells = disputed.empty() ? open : disputed;
   if (cells.empty()) return {};
   Random random(0, "trips");
   std::vector<Trip> trips;
-  for (int i = 0; i < kLocalTrips; ++i) {
+  for (int i = 0; i < kProposedTrips; ++i) {
     const int state = cells[random.Below(std::ssize(cells))];
     const int move = 2 * (i % 2);  // Moves come in opposite pairs.
-    trips.push_back({WalkClear(routers, state, move), WalkClear(routers, state, move + 1)});
-  }
-  for (int i = 0; i < kLongTrips; ++i) {
-    trips.push_back({trips[i].start, trips[kLocalTrips - 1 - i].goal});
+    trips.push_back({WalkClear(travelers, state, move), WalkClear(travelers, state, move + 1)});
   }
   return trips;
 }
@@ -125,15 +161,25 @@ absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Mdp
                                                  const Matrix& choices,
                                                  const std::optional<Trip>& trip, double radius,
                                                  const Context& context) {
-  Routers routers;
+  const FeatureTable& features = site->features();
+  Travelers travelers;
   for (const auto& weights : choices.rowwise()) {
-    IRD_RETURN_IF_ERROR(routers.Add(site, weights, radius));
+    IRD_ASSIGN_OR_RETURN(Tariff tariff, Tariff::Literal(site, features.Name(weights)));
+    travelers.emplace_back(std::move(tariff), radius, features.rows() * weights.transpose());
   }
-  if (trip) return routers.Travel(*trip, context);
-
   std::vector<Behavior> best;
-  for (const Trip& proposal : ProposeTrips(routers)) {
-    absl::StatusOr<std::vector<Behavior>> behaviors = routers.Travel(proposal, context);
+  if (trip) {
+    IRD_ASSIGN_OR_RETURN(best, TravelAll(travelers, *trip, context));
+    const auto shows_dispute = [&](const Behavior& behavior) {
+      return !behavior.camps && std::ranges::any_of(behavior.states, [&](int state) {
+        return IsDisputed(travelers, state);
+      });
+    };
+    if (std::ranges::any_of(best, shows_dispute)) return best;
+    best.clear();
+  }
+  for (const Trip& proposal : ProposeTrips(travelers)) {
+    absl::StatusOr<std::vector<Behavior>> behaviors = TravelAll(travelers, proposal, context);
     IRD_RETURN_IF_ERROR(context.Check());
     if (behaviors.ok() && DistinctCount(*behaviors) > DistinctCount(best))
       best = *std::move(behaviors);

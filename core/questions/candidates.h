@@ -1,18 +1,35 @@
 // The rewards from which a question's choices are taken.
+//
+// Posterior samples would make poor candidates: nearly all of them either camp on new terrain or
+// shun it. These keep what is known, and set the reward of what is not to levels round the familiar
+// ones.
 #pragma once
+
+#include <string>
+#include <vector>
 
 #include "core/compute/matrix.h"
 #include "core/compute/random.h"
-#include "core/mdp/mdp.h"
+#include "core/mdp/features.h"
 #include "core/planning/belief.h"
 
 namespace ird {
 
-// Candidate by feature, in the agent's units and round numbers in the designer's.
-//
-// Posterior samples would make poor candidates: nearly all of them either camp on new terrain or
-// shun it. These keep what is known, and set the reward of the least known kinds of state to levels
-// round the familiar ones. On a site, each is a price list under which every cell costs something.
-Matrix DrawCandidates(const Mdp& mdp, const Belief& belief, Random& random);
+struct Candidates {
+  Matrix weights;  // Candidate by feature: in the agent's units, and round in the designer's.
+  // The features that an answer names. On a site, cells with others are no part of its evidence.
+  std::vector<std::string> named;
+};
+
+// For a world with episodes, where a path shows all that an answer is evidence about. They vary
+// the least known kinds of state together.
+Candidates DrawCandidates(const FeatureTable& features, const Belief& belief, Random& random);
+
+// For a site, where one route is shown but an answer is evidence about trips from everywhere. Each
+// set varies one feature and names no other unfamiliar one, so an answer can say nothing of those.
+std::vector<Candidates> PriceCandidates(const FeatureTable& features, const Belief& belief);
+
+// The features to blame for the unfamiliar states of a world, in order of name.
+std::vector<std::string> UnfamiliarFeatures(const FeatureTable& features, const Belief& belief);
 
 }  // namespace ird

@@ -7,7 +7,7 @@
 namespace ird {
 namespace {
 
-constexpr int kSwapRounds = 2;
+constexpr int kSwapRounds = 4;
 
 using Samples = Eigen::Array<double, 1, Eigen::Dynamic>;
 

@@ -1,13 +1,16 @@
 #include "core/questions/question.h"
 
 #include <algorithm>
-#include <set>
+#include <numeric>
+#include <utility>
 
 #include "base/status.h"
 #include "core/compute/random.h"
 #include "core/mdp/checks.h"
 #include "core/mdp/site.h"
 #include "core/mdp/soft_sweep.h"
+#include "core/planning/occupancy.h"
+#include "core/planning/value_iteration.h"
 #include "core/questions/candidates.h"
 #include "core/questions/information.h"
 
@@ -18,7 +21,10 @@ namespace {
 // agent. Scaling the choices up by this makes that agent keep close to the path.
 constexpr double kDecisiveness = 4;
 constexpr int kMostSamples = 512;
+// Less than this is not worth the designer's time. On a site, an answer moves the posterior less
+// than the designer would think, so the same question would keep coming back for its last bits.
 constexpr double kLeastBits = 0.1;
+constexpr double kLeastSiteBits = 0.2;
 
 // Behaviours look alike unless some total differs by this many steps on its feature. A site's
 // totals are averages over trips from everywhere, of which only some differ.
@@ -26,9 +32,10 @@ constexpr double kVisibleSteps = 0.5;
 constexpr double kVisibleSiteSteps = 0.02;
 
 // The first of each group of behaviours that look alike. A pick among those would be a guess.
-std::vector<int> DistinctBehaviors(const Matrix& totals, const Vector& visible) {
+std::vector<int> DistinctBehaviors(const std::vector<int>& list, const Matrix& totals,
+                                   const Vector& visible) {
   std::vector<int> distinct;
-  for (int candidate = 0; candidate < totals.rows(); ++candidate) {
+  for (const int candidate : list) {
     const auto alike = [&](int other) {
       return ((totals.row(candidate) - totals.row(other)).transpose().array().abs() <=
               visible.array())
@@ -37,6 +44,31 @@ std::vector<int> DistinctBehaviors(const Matrix& totals, const Vector& visible) 
     if (std::ranges::none_of(distinct, alike)) distinct.push_back(candidate);
   }
   return distinct;
+}
+
+// Those of `list` whose best policy, which is the one shown, has as much of each unfamiliar feature
+// as their maximum-entropy agent. Otherwise a designer who picks a path round lava could be taken
+// to have picked an agent that sometimes crosses it.
+absl::StatusOr<std::vector<int>> TrueToLife(const std::vector<int>& list, const Matrix& weights,
+                                            const Matrix& totals, const Mdp& mdp,
+                                            const Belief& belief, const Context& context) {
+  const FeatureTable& features = mdp.features();
+  const std::vector<int> strange =
+      Positions(UnfamiliarFeatures(features, belief), features.names());
+  if (strange.empty()) return list;
+  const Eigen::ArrayXd step = features.Magnitudes()(strange);
+  std::vector<int> kept;
+  for (const int candidate : list) {
+    const RewardTable reward =
+        features.Tabulate(features.rows() * weights.row(candidate).transpose());
+    IRD_ASSIGN_OR_RETURN(const Optimum optimum, ValueIteration(mdp, reward, context));
+    IRD_ASSIGN_OR_RETURN(const Occupancy occupancy, Occupy(mdp, *optimum.policy, context));
+    const Eigen::ArrayXd shown = occupancy.FeatureTotals(mdp)(strange);
+    const Eigen::ArrayXd meant = totals(candidate, strange);
+    if (((meant - shown).abs() <= 0.01 * step + 0.25 * shown.abs()).all())
+      kept.push_back(candidate);
+  }
+  return kept.size() >= 2 ? kept : list;
 }
 
 // Draws with replacement only where there are too few.
@@ -48,15 +80,49 @@ std::vector<int> RandomList(int candidates, int count, Random& random) {
   return list;
 }
 
-absl::StatusOr<Matrix> AgentTotals(const Mdp& mdp, const Matrix& weights, const Context& context) {
+absl::StatusOr<Matrix> AgentTotals(const Mdp& mdp, const Candidates& candidates,
+                                   const Context& context) {
   CoarseSite site;
   if (mdp.is_site()) {
-    IRD_ASSIGN_OR_RETURN(site, CoarsenSite(mdp, mdp.features().names(), context));
+    IRD_ASSIGN_OR_RETURN(site, CoarsenSite(mdp, candidates.named, context));
   }
   const Mdp& training = mdp.is_site() ? *site.mdp : mdp;
-  IRD_ASSIGN_OR_RETURN(SoftSweep::Agents agents,
-                       SoftSweep(training, training.features()).RunAll(weights, context));
+  IRD_ASSIGN_OR_RETURN(
+      SoftSweep::Agents agents,
+      SoftSweep(training, training.features()).RunAll(kDecisiveness * candidates.weights, context));
   return std::move(agents.totals);
+}
+
+absl::StatusOr<Question> AskFrom(const Candidates& candidates, const Mdp& mdp, const Belief& belief,
+                                 const QuestionOptions& options, Random& random,
+                                 const Context& context) {
+  IRD_ASSIGN_OR_RETURN(const Matrix totals, AgentTotals(mdp, candidates, context));
+  std::vector<int> distinct(totals.rows());
+  std::iota(distinct.begin(), distinct.end(), 0);
+  if (!mdp.is_site()) {
+    IRD_ASSIGN_OR_RETURN(distinct,
+                         TrueToLife(distinct, candidates.weights, totals, mdp, belief, context));
+  }
+  distinct = DistinctBehaviors(
+      distinct, totals,
+      (mdp.is_site() ? kVisibleSiteSteps : kVisibleSteps) * mdp.features().Magnitudes());
+
+  const int stride = (belief.weights().rows() - 1) / kMostSamples + 1;
+  const Matrix samples = belief.weights()(Eigen::seq(0, Eigen::last, stride), Eigen::all);
+  const Matrix returns = Multiply(totals(distinct, Eigen::all), samples.transpose());
+  std::vector<int> list = options.random || returns.rows() <= options.choice_count
+                              ? RandomList(returns.rows(), options.choice_count, random)
+                              : MostInformativeList(returns, options.choice_count);
+  std::ranges::sort(list);
+  const PickForecast forecast = ForecastPick(returns, list);
+  for (int& place : list) place = distinct[place];
+  return Question{.choices = kDecisiveness * candidates.weights(list, Eigen::all),
+                  .named = candidates.named,
+                  .totals = totals(list, Eigen::all),
+                  .pick_probabilities = forecast.probabilities,
+                  .bits = forecast.bits,
+                  .worth_asking = forecast.bits >= (mdp.is_site() ? kLeastSiteBits : kLeastBits),
+                  .scale = kDecisiveness * belief.posterior().rationality()};
 }
 
 }  // namespace
@@ -69,48 +135,18 @@ absl::StatusOr<Question> SuggestQuestion(const Mdp& mdp, const Belief& belief,
                                          const QuestionOptions& options, const Context& context) {
   IRD_RETURN_IF_ERROR(options.Check());
   if (!mdp.is_site()) IRD_RETURN_IF_ERROR(mdp.CheckEpisodic());
-  if (mdp.features().feature_count() == 0) return Invalid("mdp", "has no features to ask about");
+  if (mdp.features().Magnitudes().isZero(0)) return Invalid("mdp", "has no features to ask about");
   Random random(options.seed, "question");
-  const Matrix candidates = kDecisiveness * DrawCandidates(mdp, belief, random);
-  if (candidates.rows() == 0) {
-    return absl::FailedPreconditionError(
-        "no likely price list makes every cell of this site cost something; give each open terrain "
-        "a feature");
+  std::vector<Candidates> sets = mdp.is_site()
+                                     ? PriceCandidates(mdp.features(), belief)
+                                     : std::vector{DrawCandidates(mdp.features(), belief, random)};
+  if (options.random) sets = {sets[random.Below(std::ssize(sets))]};
+  Question best = {.bits = -1};
+  for (const Candidates& set : sets) {
+    IRD_ASSIGN_OR_RETURN(Question question, AskFrom(set, mdp, belief, options, random, context));
+    if (question.bits > best.bits) best = std::move(question);
   }
-  IRD_ASSIGN_OR_RETURN(const Matrix totals, AgentTotals(mdp, candidates, context));
-  const std::vector<int> distinct = DistinctBehaviors(
-      totals, (mdp.is_site() ? kVisibleSiteSteps : kVisibleSteps) * mdp.features().Magnitudes());
-
-  const int stride = (belief.weights().rows() - 1) / kMostSamples + 1;
-  const Matrix samples = belief.weights()(Eigen::seq(0, Eigen::last, stride), Eigen::all);
-  const Matrix returns = Multiply(totals(distinct, Eigen::all), samples.transpose());
-  std::vector<int> list = options.random || returns.rows() <= options.choice_count
-                              ? RandomList(returns.rows(), options.choice_count, random)
-                              : MostInformativeList(returns, options.choice_count);
-  std::ranges::sort(list);
-  const PickForecast forecast = ForecastPick(returns, list);
-  for (int& place : list) place = distinct[place];
-  return Question{.choices = candidates(list, Eigen::all),
-                  .totals = totals(list, Eigen::all),
-                  .pick_probabilities = forecast.probabilities,
-                  .bits = forecast.bits,
-                  .worth_asking = forecast.bits >= kLeastBits,
-                  .scale = kDecisiveness * belief.posterior().rationality()};
-}
-
-std::vector<std::string> UnfamiliarFeatures(const FeatureTable& features, const Belief& belief) {
-  if (!belief.posterior().training()) return {};
-  const std::vector<uint8_t> unfamiliar = belief.Unfamiliar(features.rows());
-  std::set<std::string> names;
-  // Kinds that have the same features, in other amounts, are blamed once.
-  std::set<std::vector<bool>> blamed;
-  for (int kind = 0; kind < features.kind_count(); ++kind) {
-    if (!unfamiliar[kind] || features.counts()[kind] == 0) continue;
-    const Vector row = features.rows().row(kind);
-    if (!blamed.emplace(row.begin(), row.end()).second) continue;
-    for (std::string& name : belief.Blame(row)) names.insert(std::move(name));
-  }
-  return {names.begin(), names.end()};
+  return best;
 }
 
 }  // namespace ird

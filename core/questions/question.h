@@ -26,8 +26,9 @@ struct QuestionOptions {
 
 // Columns are in the order of the world's features.
 struct Question {
-  Matrix choices;  // Choice by feature, for an agent of rationality 1.
-  Matrix totals;   // Those agents' expected feature totals.
+  Matrix choices;                  // Choice by feature, for an agent of rationality 1.
+  std::vector<std::string> named;  // The answer must give the weights of these features alone.
+  Matrix totals;                   // The agents' expected feature totals.
   Vector pick_probabilities;
   double bits = 0;
   bool worth_asking = false;
@@ -37,8 +38,5 @@ struct Question {
 // `mdp` is episodic or a site, and `belief` is over its features.
 absl::StatusOr<Question> SuggestQuestion(const Mdp& mdp, const Belief& belief,
                                          const QuestionOptions& options, const Context& context);
-
-// The features to blame for the unfamiliar states of a world, in order of name.
-std::vector<std::string> UnfamiliarFeatures(const FeatureTable& features, const Belief& belief);
 
 }  // namespace ird

@@ -7,6 +7,7 @@
 #include "core/mdp/soft_sweep.h"
 #include "core/questions/anchor.h"
 #include "core/questions/behavior.h"
+#include "core/questions/candidates.h"
 #include "core/questions/question.h"
 #include "server/admission/cost.h"
 #include "server/catalog/catalog.h"
@@ -39,16 +40,15 @@ int64_t QuestionBytes(const Call& call, const Mdp& mdp, const Posterior& posteri
   const int64_t samples = posterior.samples().weights.rows();
   const int64_t belief =
       8 * (4 * samples + 3 * features.kind_count() + 4096) * (features.feature_count() + 4);
-  const int64_t routers =
-      mdp.grid() == nullptr ? 0 : (choices + 1) * Router::SearchBytes(*mdp.grid());
-  if (mdp.is_site()) return belief + routers;
-  return belief + routers + PlanBytes(mdp) + call.backend().pool.threads() * SoftSweep::Bytes(mdp);
+  if (mdp.is_site()) return belief + (choices + 1) * Router::SearchBytes(*mdp.grid());
+  return belief + PlanBytes(mdp) + call.backend().pool.threads() * SoftSweep::Bytes(mdp);
 }
 
 void WriteQuestion(const FeatureTable& features, const Belief& belief, const Question& question,
                    v1::Question& message) {
   for (const auto& weights : question.choices.rowwise()) {
-    WriteValues(features.Name(weights), *message.add_choices()->mutable_values());
+    ValueMap& choice = *message.add_choices()->mutable_values();
+    for (const std::string& name : question.named) choice[name] = weights[*features.Find(name)];
   }
   message.set_expected_information_gain(question.bits);
   message.set_worth_asking(question.worth_asking);
@@ -91,9 +91,9 @@ absl::Status HandleSuggestQuestion(Call& call, const Request& request, v1::Quest
     WriteQuestion(mdp.features(), belief, question, response);
     if (!request.include_behaviors()) return absl::OkStatus();
     IRD_ASSIGN_OR_RETURN(const std::vector<Behavior> behaviors,
-                         mdp.is_site() || trip ? ShowRoutes(world.mdp, question.choices, trip,
-                                                            request.robot_radius(), context)
-                                               : ShowEpisodes(mdp, question.choices, context));
+                         mdp.is_site() ? ShowRoutes(world.mdp, question.choices, trip,
+                                                    request.robot_radius(), context)
+                                       : ShowEpisodes(mdp, question.choices, context));
     WriteBehaviors(mdp.features(), question, behaviors, response);
     return absl::OkStatus();
   });
