@@ -59,7 +59,7 @@ class Ask : public Command {
     flags.Add("--seed N", &seed_, "Default: 0");
     AddPictureFlag(flags, "--picture", &picture_, "Draw each question, over the last one");
     Flags trip =
-        flags.Under("The trip to show (default: an episode, or one that tells choices apart)");
+        flags.Under("The trip that matters (default on a site: one that tells the choices apart)");
     trip_.Declare(trip, /*required=*/false);
     flags.Examples({"ird ask examples/meadow.yaml --posterior outdoor",
                     "ird ask examples/meadow.yaml --posterior outdoor --price gravel=dirt"});
@@ -100,6 +100,8 @@ class Ask : public Command {
       IRD_ASSIGN_OR_RETURN(*request_.mutable_mdp(),
                            world_.Locate(StoreOnce(*client_, IdFor(world_.typed()), *mdp_)));
     }
+    IRD_ASSIGN_OR_RETURN(const v1::Mdp stored, client_->GetMdp(request_.mdp(), v1::VIEW_BASIC));
+    site_ = stored.summary().site();
     request_.set_choice_count(choice_count_);
     request_.set_seed(seed_);
     request_.set_include_behaviors(true);
@@ -126,13 +128,13 @@ class Ask : public Command {
 
   absl::Status Show() const {
     if (session_->json()) return absl::OkStatus();
-    Say("Which of these would you rather the robot did?\n");
+    Say(Heading(question_), "\n");
     if (mdp_->has_grid()) {
       std::cout << pictures::TerminalMaps(ChoicePanels(question_, mdp_->grid()),
                                           session_->terminal())
                 << '\n';
     }
-    PrintChoices(question_);
+    PrintChoices(question_, !site_ && (!mdp_->has_grid() || mdp_->grid().slip() > 0));
     Say("");
     return Draw();
   }
@@ -184,8 +186,7 @@ class Ask : public Command {
       Note(ShortName(interview_->posterior().name()), " has those prices already.");
       return absl::OkStatus();
     }
-    IRD_ASSIGN_OR_RETURN(const v1::Mdp stored, client_->GetMdp(request_.mdp(), v1::VIEW_BASIC));
-    if (stored.summary().site()) return Record(request_.mdp(), list);
+    if (site_) return Record(request_.mdp(), list);
     IRD_ASSIGN_OR_RETURN(const std::string site,
                          StoreOnce(*client_, SiteStem(), AsSite(mdp_->grid())));
     return Record(site, list);
@@ -235,7 +236,8 @@ class Ask : public Command {
     }
     if (!question_.worth_asking()) Say("Nothing more is worth asking about this world.");
     if (!question_.unfamiliar_features().empty()) {
-      Say("The robot still keeps off ", Listed(question_.unfamiliar_features()), ".");
+      Say("The robot still keeps off ", Listed(question_.unfamiliar_features()),
+          mdp_->has_grid() ? "; --price lets it onto what is harmless." : ".");
     }
     Say("Use --posterior ", ShortName(last.name()), " from now on.");
     return absl::OkStatus();
@@ -253,6 +255,7 @@ class Ask : public Command {
   Session* session_ = nullptr;
   std::optional<Client> client_;
   const v1::Mdp* mdp_ = nullptr;
+  bool site_ = false;
   std::optional<Interview> interview_;
   v1::SuggestQuestionRequest request_;
   v1::Question question_;  // For the interview's posterior.

@@ -54,14 +54,29 @@ std::vector<pictures::Panel> ChoicePanels(const v1::Question& question, const v1
   return panels;
 }
 
-void PrintChoices(const v1::Question& question) {
-  std::vector<std::vector<std::string>> rows = {{"choice", "on the way", "reward"}};
+std::string Heading(const v1::Question& question) {
+  std::vector<std::string> varied;
+  for (const auto& weight : question.choices(0).values()) {
+    const auto differs = [&](const v1::Weights& other) {
+      return other.values().at(weight.first) != weight.second;
+    };
+    if (std::ranges::any_of(question.choices(), differs)) varied.push_back(weight.first);
+  }
+  if (varied.size() != 1) return "Which of these would you rather the robot did?";
+  return absl::StrCat("Which of these is nearest to how the robot should treat ", varied[0], "?");
+}
+
+void PrintChoices(const v1::Question& question, bool chancy) {
+  std::vector<std::vector<std::string>> rows = {
+      {"choice", chancy ? "on average" : "on the way", "reward"}};
   for (int i = 0; i < question.choices_size(); ++i) {
     Values weights;
     for (const auto& [name, weight] : question.choices(i).values()) {
       weights[name] = weight / question.scale();
     }
-    rows.push_back({absl::StrCat(i + 1), FormatTotals(question.behaviors(i).path_features()),
+    const v1::Behavior& behavior = question.behaviors(i);
+    rows.push_back({absl::StrCat(i + 1),
+                    FormatTotals(chancy ? behavior.expected_features() : behavior.path_features()),
                     Format(weights, "=")});
   }
   PrintTable(rows);
@@ -74,12 +89,13 @@ void PrintChange(const v1::Posterior& before, const v1::Question& asked, const v
   std::vector<std::vector<std::string>> rows = {{"weight (90%)", "before", "after"}};
   for (const v1::WeightSummary& weight : after.weights()) {
     const std::string& name = weight.feature();
-    if (!asked.choices(0).values().contains(name)) continue;
+    const bool was_unfamiliar = std::ranges::count(asked.unfamiliar_features(), name) > 0;
+    if (!was_unfamiliar && !asked.choices(0).values().contains(name)) continue;
     std::vector<std::string>& row =
         rows.emplace_back(std::vector{name, Interval(before, name), Interval(after, name)});
     if (std::ranges::count(next.unfamiliar_features(), name) > 0) {
       row.emplace_back("unfamiliar");
-    } else if (std::ranges::count(asked.unfamiliar_features(), name) > 0) {
+    } else if (was_unfamiliar) {
       row.emplace_back("now familiar");
     }
   }

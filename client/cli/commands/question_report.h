@@ -16,8 +16,12 @@ std::string FormatTotals(const google::protobuf::Map<std::string, double>& total
 // A panel per choice. The question must have its behaviours.
 std::vector<pictures::Panel> ChoicePanels(const v1::Question& question, const v1::Grid& grid);
 
-// A line per choice: where its path goes, and its weights in the designer's units.
-void PrintChoices(const v1::Question& question);
+// The words that put the question.
+std::string Heading(const v1::Question& question);
+
+// A line per choice: what the robot collects, and the weights in the designer's units. In a
+// `chancy` world that is on average, since one path would hide what the others run into.
+void PrintChoices(const v1::Question& question, bool chancy);
 
 // `asked` was put to `before`, and `next` to `after`.
 void PrintChange(const v1::Posterior& before, const v1::Question& asked, const v1::Posterior& after,

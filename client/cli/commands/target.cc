@@ -19,10 +19,6 @@ const Names kMoveNames = {"up",      "down",     "left",      "right",
 
 std::string Total(double total) { return absl::StrFormat("%.9g", total); }
 
-std::string NameOf(const Names& names, int index) {
-  return index < std::ssize(names) ? names[index] : absl::StrCat(index);
-}
-
 absl::StatusOr<int> FindAction(const Names& names, const std::string& typed) {
   const auto named = std::ranges::find(names, typed);
   if (named != names.end()) return named - names.begin();
@@ -36,7 +32,7 @@ void PrintFinalStates(const v1::PlanToTargetResponse& reply, const Names& states
   for (const v1::FinalState& last : reply.final_states()) {
     rows.push_back({width > 0
                         ? absl::StrFormat("(%d, %d)", last.state() % width, last.state() / width)
-                        : NameOf(states, last.state()),
+                        : NameOrIndex(states, last.state()),
                     Percent(last.probability())});
   }
   Say("");
@@ -59,7 +55,7 @@ void PrintOutcomes(const v1::PlanToTargetResponse& reply, const Names& actions) 
 
   std::vector<Names> rows = {{"action", "times an episode"}};
   for (int action = 0; action < reply.expected_actions_size(); ++action) {
-    rows.push_back({NameOf(actions, action), Number(reply.expected_actions(action))});
+    rows.push_back({NameOrIndex(actions, action), Number(reply.expected_actions(action))});
   }
   Say("");
   PrintTable(rows);
@@ -104,8 +100,8 @@ class Target : public Command {
   absl::Status Run(Session& session) override {
     IRD_ASSIGN_OR_RETURN(v1::PlanToTargetRequest request, Request());
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    IRD_ASSIGN_OR_RETURN(const v1::Mdp* mdp, world_.Load(client));
-    const int width = mdp->grid().rows().empty() ? 0 : std::ssize(mdp->grid().rows(0));
+    IRD_ASSIGN_OR_RETURN(const v1::Grid* grid, world_.LoadGrid(client));
+    const int width = grid == nullptr || grid->rows().empty() ? 0 : std::ssize(grid->rows(0));
     const Names actions = width > 0 ? kMoveNames : world_.loaded().action_names;
     if (!default_action_.empty()) {
       IRD_ASSIGN_OR_RETURN(const int action, FindAction(actions, default_action_));

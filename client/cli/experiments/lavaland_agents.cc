@@ -12,7 +12,7 @@ void Vary(std::vector<Agent>& agents, const std::vector<T>& values, const Apply&
   for (const Agent& agent : std::exchange(agents, {})) {
     for (const T& value : values) {
       Agent& varied = agents.emplace_back(agent);
-      absl::StrAppend(&varied.label, ", ", apply(varied, value));
+      absl::StrAppend(&varied.label, "; ", apply(varied, value));
     }
   }
 }

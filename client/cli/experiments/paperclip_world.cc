@@ -31,9 +31,9 @@ int HumansAfter(const State& state, int action) {
 std::map<int, double> HumanOutput(int humans, double make_chance) {
   if (humans == 0) return {{0, 1}};
   std::map<int, double> output;
-  for (const auto& [clips, chance] : HumanOutput(humans - 1, make_chance)) {
-    output[clips + 1] += chance * make_chance;
-    output[clips - 1] += chance * (1 - make_chance);
+  for (const auto& [made, chance] : HumanOutput(humans - 1, make_chance)) {
+    output[made + 1] += chance * make_chance;
+    output[made - 1] += chance * (1 - make_chance);
   }
   return output;
 }
@@ -43,9 +43,9 @@ std::map<int, double> HumanOutput(int humans, double make_chance) {
 PaperclipWorld::PaperclipWorld(double make_chance) {
   mdp.set_horizon(kSteps + 1);
   v1::Tabular& table = *mdp.mutable_tabular();
-  v1::Feature& clips = *table.add_features();
+  v1::Feature& counted = *table.add_features();
   v1::Feature& interference = *table.add_features();
-  clips.set_name("clips");
+  counted.set_name("clips");
   interference.set_name("interference");
 
   std::vector<State> states = {{}};
@@ -59,7 +59,8 @@ PaperclipWorld::PaperclipWorld(double make_chance) {
   for (int index = 0; index < std::ssize(states); ++index) {
     const State state = states[index];
     humans.push_back(state.humans);
-    clips.add_values(state.uncounted);
+    clips.push_back(state.clips);
+    counted.add_values(state.uncounted);
     table.add_initial_distribution(index == 0);
     for (int action = 0; action < kActions; ++action) {
       const int present = HumansAfter(state, action);

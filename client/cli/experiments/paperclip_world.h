@@ -19,6 +19,7 @@ struct PaperclipWorld {
   // removed.
   v1::Mdp mdp;
   std::vector<int> humans;  // By state.
+  std::vector<int> clips;
 };
 
 }  // namespace ird::cli

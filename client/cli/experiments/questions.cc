@@ -161,7 +161,7 @@ class QuestionsExperiment : public Command {
                                 "the robot loses, and lava the share of robots that touch it.")};
     for (size_t arm = 0; arm < kArms.size(); ++arm) {
       std::string label = kArms[arm].random ? "random" : "chosen";
-      if (kArms[arm].fallible) absl::StrAppend(&label, ", 1 in ", error_period_, " wrong");
+      if (kArms[arm].fallible) absl::StrAppend(&label, "; 1 in ", error_period_, " wrong");
       for (int answers = 0; answers <= questions_; ++answers) {
         std::vector<double> regrets;
         std::vector<double> lava;
