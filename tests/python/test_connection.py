@@ -122,9 +122,11 @@ def test_a_refused_report_is_forgotten_and_a_late_one_kept(server: ird.LocalServ
         assert stream.step(ird.Cell(x=1)).move.remaining_cost == pytest.approx(5)
 
 
-def test_plans_are_followed_step_by_step(client: ird.Client) -> None:
+def test_plans_and_targets_are_followed_step_by_step(client: ird.Client) -> None:
     world = ird.grid("..G", {".": "dirt", "G": ird.Terrain(goal=True)}, start=(0, 0), horizon=4)
     right = 3
     with client.control_plan(world, {"dirt": -1}) as stream:
         assert stream.step().move.action == stream.step(1, step=1).move.action == right
         assert stream.step(0, step=4).stop.reason == ird.Stop.REASON_EPISODE_OVER
+    with client.control_target(world, {"dirt": 1}, 2) as stream:
+        assert stream.step().move.action == right
