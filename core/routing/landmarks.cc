@@ -1,6 +1,8 @@
 #include "core/routing/landmarks.h"
 
+#include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "base/status.h"
 #include "core/compute/huge_pages.h"
@@ -11,6 +13,11 @@ namespace {
 
 constexpr int16_t kCap = std::numeric_limits<int16_t>::max();
 constexpr int kSampleSize = 20'000;
+
+// A large map has only the corners, or its landmarks would outweigh all else that it takes.
+int CountFor(const Grid& grid) {
+  return grid.cell_count() <= 1 << 20 ? Landmarks::kMostCount : Landmarks::kMostCount / 2;
+}
 
 // Evenly spread over the part of the map that `field` reaches.
 std::vector<int32_t> SampleReached(const Grid& grid, const GoalField& field, int seed) {
@@ -31,13 +38,13 @@ double ChooseUnit(const GoalField& field, std::vector<int32_t> states) {
   return std::max(span / kCap, std::numeric_limits<double>::min());
 }
 
-// Those nearest to the corners and to the middles of the sides of the box round `states`.
+// Those nearest to the corners, and then to the middles of the sides of the box round `states`.
 std::vector<int32_t> Ring(const Grid& grid, const std::vector<int32_t>& states) {
   const auto [left, right] =
       std::ranges::minmax(states, {}, [&](int s) { return grid.CellOf(s).x; });
   const auto [top, bottom] = std::ranges::minmax(states);
   std::vector<int32_t> ring;
-  for (const Cell way : kMoves) {
+  for (const Cell way : kMoves | std::views::reverse) {
     const double x = std::lerp(grid.CellOf(left).x, grid.CellOf(right).x, (way.x + 1) / 2.0);
     const double y = std::lerp(grid.CellOf(top).y, grid.CellOf(bottom).y, (way.y + 1) / 2.0);
     ring.push_back(std::ranges::min(states, {}, [&](int state) {
@@ -49,6 +56,12 @@ std::vector<int32_t> Ring(const Grid& grid, const std::vector<int32_t>& states) 
 
 }  // namespace
 
+Landmarks::Landmarks(const Grid& grid)
+    : width_(grid.width()),
+      cell_count_(grid.cell_count()),
+      count_(CountFor(grid)),
+      costs_(OnHugePages<int16_t>(static_cast<size_t>(cell_count_) * count_ + kMostCount)) {}
+
 absl::StatusOr<Landmarks> Landmarks::Place(const CostMap& map, int seed, const Context& context) {
   const Grid& grid = map.grid();
   GoalField field(grid);
@@ -56,19 +69,28 @@ absl::StatusOr<Landmarks> Landmarks::Place(const CostMap& map, int seed, const C
   const std::vector<int32_t> sample = SampleReached(grid, field, seed);
   const std::vector<int32_t> ring = Ring(grid, sample);
 
-  Landmarks landmarks;
-  landmarks.width_ = grid.width();
+  Landmarks landmarks(grid);
   landmarks.unit_ = ChooseUnit(field, sample);
-  landmarks.costs_ = OnHugePages<Costs>(grid.cell_count());
   const double per_unit = 1 / landmarks.unit_;
-  for (int i = 0; i < kCount; ++i) {
+  for (int i = 0; i < landmarks.count_; ++i) {
     IRD_RETURN_IF_ERROR(field.Flood(map, ring[i], context));
-    for (int state = 0, count = grid.cell_count(); state < count; ++state) {
-      landmarks.costs_[state][i] =
+    for (int state = 0; state < landmarks.cell_count_; ++state) {
+      landmarks.costs_[static_cast<size_t>(state) * landmarks.count_ + i] =
           static_cast<int16_t>(std::min<double>(field.cost(state) * per_unit, kCap));
     }
   }
   return landmarks;
+}
+
+int64_t Landmarks::Bytes(const Grid& grid) {
+  return int64_t{grid.cell_count()} * CountFor(grid) * sizeof(int16_t);
+}
+
+Landmarks::Costs Landmarks::OfGoal(int goal) const {
+  Costs costs;
+  costs.fill(kCap);
+  std::copy_n(At(goal), count_, costs.begin());
+  return costs;
 }
 
 }  // namespace ird

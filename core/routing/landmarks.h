@@ -1,6 +1,5 @@
 // Lower bounds on the cost between any two cells, from their costs to a few landmarks: going from
-// a cell to the goal costs at least what it brings the robot nearer to a landmark. This is the ALT
-// bound of Goldberg and Harrelson.
+// a cell to the goal costs at least what it brings the robot nearer to a landmark.
 #pragma once
 
 #include <algorithm>
@@ -17,33 +16,42 @@ namespace ird {
 // The bounds hold for routes of free moves between unmarked cells.
 class Landmarks {
  public:
-  static constexpr int kCount = 8;
+  static constexpr int kMostCount = 8;
   // Rounded down to whole units and capped, so that a cell's costs fill one SIMD register.
-  using Costs = std::array<int16_t, kCount>;
+  using Costs = std::array<int16_t, kMostCount>;
 
   // Rings the part of the map that is connected to `seed`, which must have no marks.
   static absl::StatusOr<Landmarks> Place(const CostMap& map, int seed, const Context& context);
+  static int64_t Bytes(const Grid& grid);
 
-  const Costs& costs(int state) const { return costs_[state]; }
+  // Entries past the last landmark are at the cap, so that they bound nothing.
+  Costs OfGoal(int goal) const;
 
-  // Fetches the costs of the cells above and below.
-  void Prefetch(int state) const {
-    __builtin_prefetch(&costs_[std::max(state - width_, 0)]);
-    __builtin_prefetch(&costs_[std::min<size_t>(state + width_, costs_.size() - 1)]);
-  }
-
-  double Bound(const Costs& from, const Costs& to) const {
+  double Bound(int state, const Costs& goal) const {
+    const int16_t* costs = At(state);
     int16_t most = 0;
-    for (int i = 0; i < kCount; ++i) most = std::max(most, static_cast<int16_t>(from[i] - to[i]));
+    for (int i = 0; i < kMostCount; ++i) {
+      most = std::max(most, static_cast<int16_t>(costs[i] - goal[i]));
+    }
     return (most - 1) * unit_;  // Rounding may have added up to one.
   }
 
- private:
-  Landmarks() = default;
+  // Fetches the costs of the cells above and below.
+  void Prefetch(int state) const {
+    __builtin_prefetch(At(std::max(state - width_, 0)));
+    __builtin_prefetch(At(std::min(state + width_, cell_count_)));
+  }
 
-  std::vector<Costs> costs_;
+ private:
+  explicit Landmarks(const Grid& grid);
+
+  const int16_t* At(int state) const { return &costs_[static_cast<size_t>(state) * count_]; }
+
+  int width_;
+  int cell_count_;
+  int count_;
+  std::vector<int16_t> costs_;  // By state and landmark, with padding for the last state's Bound.
   double unit_ = 0;
-  int width_ = 0;
 };
 
 }  // namespace ird

@@ -12,7 +12,7 @@ namespace ird {
 namespace {
 
 // A search that reaches fewer cells takes no longer than the call that asked for it.
-constexpr size_t kLongSearch = 5000;
+constexpr size_t kLongSearch = 3000;
 constexpr int kLongSearchesBeforeLandmarks = 2;
 
 // Why no robot may stand on a cell with these marks.
@@ -47,7 +47,7 @@ Route NoWay(const SensedMap& map, const Trip& trip, int nearest) {
   return Stopped(Obstacle::Kind::kNoWay, std::move(message));
 }
 
-int NearestTo(const Grid& grid, int goal, const std::vector<int32_t>& states) {
+int NearestTo(const Grid& grid, int goal, absl::Span<const int32_t> states) {
   const Cell aim = grid.CellOf(goal);
   return std::ranges::min(states, {}, [&](int state) {
     return SquaredGap(grid.CellOf(state).x - aim.x, grid.CellOf(state).y - aim.y);
@@ -61,8 +61,7 @@ int64_t Router::SearchBytes(const Grid& grid) {
 }
 
 int64_t Router::bytes() const {
-  return map_.bytes() + SearchBytes(map_.grid()) +
-         map_.grid().cell_count() * sizeof(Landmarks::Costs);
+  return map_.bytes() + SearchBytes(map_.grid()) + Landmarks::Bytes(map_.grid());
 }
 
 absl::StatusOr<Route> Router::Find(const SensedMap& sensed, const Trip& trip,

@@ -36,7 +36,7 @@ class Router {
                              const GoalField* field = nullptr) const;
 
   // True once, when the searches so far suggest that more will follow and that landmarks would
-  // speed them up. Whoever is told should call PlaceLandmarks, which takes about as long as ten
+  // speed them up. Whoever is told should call PlaceLandmarks, which takes as long as up to nine
   // searches of the whole map. Routes cost the same with them and without, and need not wait.
   bool ClaimLandmarks() const;
   absl::Status PlaceLandmarks(const Context& context) const;

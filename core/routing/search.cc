@@ -36,11 +36,19 @@ class OpenFloorBound {
   double sideways_;
 };
 
+// From a state whose cost in the field is below this, the field's way passes no change, since it
+// only descends, and no change has made a cheaper one.
+double ClearBelow(const GoalField& field, const SensedMap& map) {
+  double least = map.savings() > 0 ? 0 : Labels::kUnreached;
+  map.ForEachPatched([&](int state) { least = std::min(least, field.cost(state)); });
+  return least;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<int32_t>> Search::Run(const Problem& problem, const Context& context) {
-  for (const int32_t state : reached_) labels_.Forget(state);
-  reached_.clear();
+  for (const int32_t state : reached()) labels_.Forget(state);
+  reached_count_ = 0;
   levels_.clear();
   queue_.Reset(problem.map.base().tariff().typical_rate() / kBucketsPerRate);
   for (const Start& start : problem.starts) {
@@ -48,55 +56,57 @@ absl::StatusOr<std::vector<int32_t>> Search::Run(const Problem& problem, const C
   }
 
   const double savings = problem.map.savings();
-  absl::StatusOr<bool> found;
+  clear_below_ = problem.field != nullptr ? ClearBelow(*problem.field, problem.map) : 0;
+  absl::StatusOr<int> end;
   if (const GoalField* field = problem.field) {
     const auto bound = [=](int s) { return field->reaches(s) ? field->cost(s) - savings : 0; };
-    found = SearchLevels(problem, bound, context);
+    end = SearchLevels(problem, bound, context);
   } else if (const Landmarks* landmarks = problem.landmarks) {
-    const auto bound = [=, goal = landmarks->costs(problem.goal)](int state) {
-      return landmarks->Bound(landmarks->costs(state), goal) - savings;
+    const auto bound = [=, goal = landmarks->OfGoal(problem.goal)](int state) {
+      return landmarks->Bound(state, goal) - savings;
     };
-    found = SearchLevels(problem, bound, context);
+    end = SearchLevels(problem, bound, context);
   } else {
-    found = SearchLevels(problem, [](int) { return 0.0; }, context);
+    end = SearchLevels(problem, [](int) { return 0.0; }, context);
   }
-  IRD_RETURN_IF_ERROR(found.status());
+  IRD_RETURN_IF_ERROR(end.status());
 
   std::vector<int32_t> path;
-  if (!*found) return path;
-  path.push_back(problem.goal);
+  if (*end == BucketQueue::kNone) return path;
+  path.push_back(*end);
   while (!labels_.is_seed(path.back())) path.push_back(labels_.Previous(path.back()));
   std::ranges::reverse(path);
+  while (path.back() != problem.goal) path.push_back(problem.field->Next(path.back()));
   return path;
 }
 
 // A level is all that can be reached with so many touches. Taking them in turn keeps the order
 // exact, where one number for both touches and cost would round the cost away.
 template <typename Bound>
-absl::StatusOr<bool> Search::SearchLevels(const Problem& problem, const Bound& bound,
-                                          const Context& context) {
+absl::StatusOr<int> Search::SearchLevels(const Problem& problem, const Bound& bound,
+                                         const Context& context) {
   while (!levels_.empty()) {
     const auto level = levels_.extract(levels_.begin());
-    const size_t first = reached_.size();
+    const size_t first = reached_count_;
     for (const Offer& offer : level.mapped()) {
       if (offer.cost >= labels_.cost(offer.state)) continue;
-      labels_.Open(offer.state, offer.cost, offer.move);
-      reached_.push_back(offer.state);
-      queue_.Push(offer.cost, offer.state);  // The bounds do not cover fenced cells.
+      Open(offer.state, offer.cost, offer.move);
+      const bool covered = problem.map.square(offer.state).marks == 0;  // By the bound.
+      queue_.Push(offer.cost + (covered ? std::max(bound(offer.state), 0.0) : 0), offer.state);
     }
-    IRD_ASSIGN_OR_RETURN(const bool found, SearchLevel(problem, level.key(), bound, context));
-    if (found) return true;
-    for (size_t i = first; i < reached_.size(); ++i) labels_.Freeze(reached_[i]);
+    IRD_ASSIGN_OR_RETURN(const int end, SearchLevel(problem, level.key(), bound, context));
+    if (end != BucketQueue::kNone) return end;
+    for (size_t i = first; i < reached_count_; ++i) labels_.Freeze(reached_[i]);
   }
-  return false;
+  return BucketQueue::kNone;
 }
 
 // Cells are taken only roughly in order, so a closed one may be opened again. The order becomes
 // exact where that happens often, and once the goal is found, to settle whether a rival can beat
 // it.
 template <typename Bound>
-absl::StatusOr<bool> Search::SearchLevel(const Problem& problem, int touches, const Bound& bound,
-                                         const Context& context) {
+absl::StatusOr<int> Search::SearchLevel(const Problem& problem, int touches, const Bound& bound,
+                                        const Context& context) {
   const SensedMap& map = problem.map;
   const Landmarks* landmarks = problem.field == nullptr ? problem.landmarks : nullptr;
   const OpenFloorBound open_floor(map, problem.goal);
@@ -104,10 +114,11 @@ absl::StatusOr<bool> Search::SearchLevel(const Problem& problem, int touches, co
   int closed = 0;
   int reopened = 0;
   for (int state = queue_.Pop(); state != BucketQueue::kNone; state = queue_.Pop()) {
-    if (state == problem.goal) [[unlikely]] {
-      if (queue_.sorted()) return true;
+    const bool clear = clear_below_ > 0 && problem.field->cost(state) < clear_below_;
+    if (state == problem.goal || clear) [[unlikely]] {
+      if (queue_.sorted()) return state;
       queue_.Sort();
-      queue_.Push(labels_.cost(state), state);
+      queue_.Push(labels_.cost(state) + std::max(bound(state), 0.0), state);
       continue;
     }
     if (!labels_.Close(state)) continue;
@@ -130,14 +141,13 @@ absl::StatusOr<bool> Search::SearchLevel(const Problem& problem, int touches, co
       const double rest =
           std::max(bound(next), open_floor({cell.x + kMoves[move].x, cell.y + kMoves[move].y}));
       reopened += labels_.was_closed(next);
-      labels_.Open(next, offer, move);
+      Open(next, offer, move);
       labels_.Prefetch(next);
       if (landmarks != nullptr) landmarks->Prefetch(next);
-      reached_.push_back(next);
       queue_.Push(offer + rest * kTieBreak, next);
     }
   }
-  return false;
+  return BucketQueue::kNone;
 }
 
 void Search::DeferFencedMoves(const Problem& problem, int state, int touches) {

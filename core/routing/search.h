@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -42,13 +43,14 @@ class Search {
     const Landmarks* landmarks = nullptr;
   };
 
-  explicit Search(const Grid& grid) : labels_(grid) {}
+  explicit Search(const Grid& grid)
+      : labels_(grid), reached_(std::make_unique_for_overwrite<int32_t[]>(grid.cell_count() + 1)) {}
 
   // The states from one of the starts to the goal; none if there is no way.
   absl::StatusOr<std::vector<int32_t>> Run(const Problem& problem, const Context& context);
 
-  // What the last run explored. A state may come more than once.
-  const std::vector<int32_t>& reached() const { return reached_; }
+  // What the last run explored.
+  absl::Span<const int32_t> reached() const { return {reached_.get(), reached_count_}; }
 
  private:
   struct Offer {
@@ -57,17 +59,25 @@ class Search {
     int32_t move;
   };
 
+  // These give the goal, or a state from which the field leads there, or BucketQueue::kNone.
   template <typename Bound>
-  absl::StatusOr<bool> SearchLevels(const Problem& problem, const Bound& bound,
-                                    const Context& context);
-  template <typename Bound>
-  absl::StatusOr<bool> SearchLevel(const Problem& problem, int touches, const Bound& bound,
+  absl::StatusOr<int> SearchLevels(const Problem& problem, const Bound& bound,
                                    const Context& context);
+  template <typename Bound>
+  absl::StatusOr<int> SearchLevel(const Problem& problem, int touches, const Bound& bound,
+                                  const Context& context);
+  void Open(int state, double cost, int move) {
+    reached_[reached_count_] = state;  // Kept if it is new; a branch here would be unpredictable.
+    reached_count_ += labels_.cost(state) == Labels::kUnreached ? 1 : 0;
+    labels_.Open(state, cost, move);
+  }
   void DeferFencedMoves(const Problem& problem, int state, int touches);
 
   Labels labels_;
   BucketQueue queue_;
-  std::vector<int32_t> reached_;
+  double clear_below_ = 0;
+  std::unique_ptr<int32_t[]> reached_;
+  size_t reached_count_ = 0;
   std::map<int, std::vector<Offer>> levels_;  // Offers not yet made, by the touches that they take.
 };
 

@@ -93,6 +93,7 @@ void SensedMap::Store(int state, Patch patch) {
     patches_.erase(state);
   } else {
     patches_.insert_or_assign(state, std::move(patch));
+    maybe_patched_[state & kFilterMask] = true;
   }
 }
 

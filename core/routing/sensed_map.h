@@ -1,6 +1,7 @@
 // A shared cost map with one robot's private changes laid over it.
 #pragma once
 
+#include <bitset>
 #include <memory>
 #include <optional>
 #include <string>
@@ -48,6 +49,12 @@ class SensedMap {
   // The most by which the changes can have made any route cheaper than on the shared map.
   double savings() const { return savings_; }
 
+  // Calls visit(state) for each state that differs from the shared map, or whose moves do.
+  template <typename Visit>
+  void ForEachPatched(const Visit& visit) const {
+    for (const auto& [state, patch] : patches_) visit(state);
+  }
+
   Contact Touch(int state, int move) const;
   // The nearest cell with `mark` of those that a robot at `state` may overlap, or -1.
   int Nearest(int state, Mark mark) const;
@@ -55,6 +62,8 @@ class SensedMap {
   std::vector<std::string> Blame(int state) const;
 
  private:
+  static constexpr int kFilterMask = 0xffff;
+
   struct Patch {
     Square square;
     double rate = 0;
@@ -68,7 +77,7 @@ class SensedMap {
   };
 
   const Patch* Find(int state) const {
-    if (patches_.empty()) return nullptr;
+    if (!maybe_patched_[state & kFilterMask]) return nullptr;
     const auto found = patches_.find(state);
     return found != patches_.end() ? &found->second : nullptr;
   }
@@ -81,6 +90,7 @@ class SensedMap {
 
   const CostMap& base_;
   absl::flat_hash_map<int32_t, Patch> patches_;
+  std::bitset<kFilterMask + 1> maybe_patched_;  // By a state's low bits; spares most a look-up.
   std::optional<WidenedBelief> widened_belief_;
   bool sensed_fence_ = false;
   double least_rate_;

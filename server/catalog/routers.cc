@@ -1,5 +1,6 @@
 #include "server/catalog/routers.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include "absl/strings/str_format.h"
@@ -63,7 +64,10 @@ absl::StatusOr<Route> SharedRouter::Find(const Call& call, const Trip& trip) con
       const Context context = {.interrupt = [&] {
         return stop.stop_requested() ? absl::CancelledError() : absl::OkStatus();
       }};
+      // Storing and learning leave map-sized holes in the heap, and so does this.
+      malloc_trim(0);
       router_.PlaceLandmarks(context).IgnoreError();  // It fails only when stopped.
+      malloc_trim(0);
     });
   }
   return route;
