@@ -1,5 +1,6 @@
 """A warehouse from its price list to a fleet's control streams; the server's peak memory."""
 
+import os
 import statistics
 import subprocess
 import time
@@ -75,9 +76,17 @@ class _Site:
         return np.array(printed.split(), float).reshape(-1, 3)
 
 
-def _steps(bench: Bench, site: _Site) -> None:
-    start, goal = site.places(2)
-    seconds = site.time_steps(start, goal, (ControlRequest(cell=cell) for cell in site.places(3000)))
+def _steps(bench: Bench, cells: Array) -> None:
+    """All on one core. Otherwise the figure is mostly of which server the scheduler puts beside the client."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        with bench.server() as server:
+            site = _Site(server, bench.rng(), cells)
+            start, goal = site.places(2)
+            seconds = site.time_steps(start, goal, (ControlRequest(cell=cell) for cell in site.places(3000)))
+    finally:
+        os.sched_setaffinity(0, cores)
     step, echo, _ = np.median(seconds[1:], axis=0)
     bench.report("step from anywhere", step, f"{step / echo:.2f} bare echoes ({duration(echo)})")
 
@@ -112,8 +121,9 @@ def run(bench: Bench) -> None:
     for width, height in bench.sizes((400, 400), (1006, 1674), (3200, 5200)):
         if not bench.wants(label := f"{width} x {height}") or (width > 2000 and not bench.full):
             continue
+        cells = _warehouse(bench.rng(label), width, height)
         with bench.server() as server:
-            site = _Site(server, bench.rng(label), _warehouse(bench.rng(label), width, height))
+            site = _Site(server, bench.rng(label), cells)
             bench.report(f"learn from a price list, {label}", site.learning_seconds)
             trips = list(zip(site.places(21), site.places(21)))
             cautious = site.route_seconds(trips)
@@ -122,5 +132,5 @@ def run(bench: Bench) -> None:
             literal = site.route_seconds(trips, literal=True)
             bench.report("route from the posterior", cautious,
                          f"{cautious / literal:.2f} literal routes ({duration(literal)})", megabytes=megabytes)
-            _steps(bench, site)
             _replans(bench, site, trips)
+        _steps(bench, cells)

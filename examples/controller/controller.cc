@@ -63,13 +63,17 @@ absl::Status Drive(const ird::Client& client) {
   *task.mutable_start_pose() = At(2, 2);
   *task.mutable_goal_pose() = At(22, 12);
 
-  const absl::StatusOr<ird::v1::PlanRouteResponse> planned = client.PlanRoute(task);
-  if (!planned.ok()) return planned.status();
-  const Pose spill = planned->poses(planned->poses_size() / 2);
+  ird::ControlStream stream(client, task);
+  ird::v1::ControlRequest preview;
+  preview.set_waypoint_count(10'000);
+  const absl::StatusOr<ird::v1::ControlResponse> course = stream.Step(preview);
+  if (!course.ok()) return course.status();
+  if (course->has_stop()) return absl::AbortedError(course->stop().message());
+  const Pose spill = course->move().poses(course->move().poses_size() / 2);
   SpillSensor sensor(spill);
 
-  ird::ControlStream stream(client, task);
-  Pose robot = planned->poses(0);
+  Pose robot = task.start_pose();
+  int replans = 0;
   double driven = 0;
   double clearance = INFINITY;
   while (true) {  // A real controller does this at each tick.
@@ -81,13 +85,14 @@ absl::Status Drive(const ird::Client& client) {
     if (reply->stop().reason() == ird::v1::Stop::REASON_ARRIVED) break;
     if (reply->has_stop()) return absl::AbortedError(reply->stop().message());
 
+    replans += reply->replanned() ? 1 : 0;
     driven += Distance(robot, reply->move().poses(0));
     robot = reply->move().poses(0);
     clearance = std::min(clearance, Distance(robot, spill) - kSpillRadius - kRobotRadius);
   }
   std::cout.precision(2);
-  std::cout << std::fixed << "Arrived after " << driven << " m (" << planned->length()
-            << " m planned), clear of the spill by " << clearance << " m\n";
+  std::cout << std::fixed << "Arrived after " << driven << " m and " << replans
+            << " replans, clear of the spill by " << clearance << " m\n";
   return clearance > -kSensorGrain ? absl::OkStatus() : absl::InternalError("drove into the spill");
 }
 

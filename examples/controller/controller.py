@@ -13,7 +13,6 @@ ROBOT_RADIUS = 0.3
 SPILL_RADIUS = 0.6
 SENSOR_RANGE = 1.5
 SENSOR_GRAIN = 0.025
-MDP, POSTERIOR = "mdps/workshop", "posteriors/workshop"
 
 
 def distance(a: ird.Pose, b: ird.Pose) -> float:
@@ -39,21 +38,24 @@ class SpillSensor:
 
 
 def drive(client: ird.Client) -> None:
-    goal = ird.Pose(x=22, y=12)
-    planned = client.plan_route(MDP, POSTERIOR, ird.Pose(x=2, y=2), goal, robot_radius=ROBOT_RADIUS)
-    spill = planned.poses[len(planned.poses) // 2]
-    sensor = SpillSensor(spill)
+    robot, goal = ird.Pose(x=2, y=2), ird.Pose(x=22, y=12)
+    replans, driven, clearance = 0, 0.0, math.inf
+    with client.control_route("mdps/workshop", "posteriors/workshop", goal, robot_radius=ROBOT_RADIUS) as stream:
+        course = stream.step(robot, waypoint_count=10_000)
+        if course.HasField("stop"):
+            sys.exit(f"Stopped: {course.stop.message}")
+        spill = course.move.poses[len(course.move.poses) // 2]
+        sensor = SpillSensor(spill)
 
-    robot, driven, clearance = planned.poses[0], 0.0, math.inf
-    with client.control_route(MDP, POSTERIOR, goal, robot_radius=ROBOT_RADIUS) as stream:
         # A real controller does this at each tick.
         while (reply := stream.step(robot, sensor.sense(robot))).HasField("move"):
+            replans += reply.replanned
             driven += distance(robot, reply.move.poses[0])
             robot = reply.move.poses[0]
             clearance = min(clearance, distance(robot, spill) - SPILL_RADIUS - ROBOT_RADIUS)
     if reply.stop.reason != ird.Stop.REASON_ARRIVED:
         sys.exit(f"Stopped: {reply.stop.message}")
-    print(f"Arrived after {driven:.2f} m ({planned.length:.2f} m planned), clear of the spill by {clearance:.2f} m")
+    print(f"Arrived after {driven:.2f} m and {replans} replans, clear of the spill by {clearance:.2f} m")
     if clearance < -SENSOR_GRAIN:
         sys.exit("Drove into the spill")
 

@@ -19,6 +19,6 @@ def test_both_go_round_the_spill(server: ird.LocalServer, client: ird.Client) ->
     for command in (["controller"], [sys.executable, str(EXAMPLES / "controller/controller.py")]):
         done = subprocess.run(command, env=os.environ | {"IRD_SERVER": server.address}, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
-        driven, planned, clearance = map(float, re.findall(r"-?\d+\.\d+", done.stdout))
-        assert planned <= driven < planned + 5
-        assert clearance >= -0.025  # The spill lay on the planned route, and is sensed to that grain.
+        driven, replans, clearance = map(float, re.findall(r"-?[\d.]+", done.stdout))
+        assert 25 < driven < 30 and replans > 0
+        assert clearance >= -0.025  # The spill lay on its way, and is sensed to that grain.
