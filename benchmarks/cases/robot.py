@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 
 import numpy as np
-from google.protobuf.internal.encoder import _VarintBytes  # type: ignore[attr-defined]
+from google.protobuf.internal.encoder import _VarintBytes
 from numpy.random import Generator
 from scipy import ndimage
 
