@@ -21,7 +21,8 @@ for name in "${fuzzers[@]}"; do
   mapfile -t arguments <"$fuzzer.arguments"
   mkdir -p "$fuzzer.corpus"
   if ! "$fuzzer" -max_total_time="$seconds" -timeout=30 -rss_limit_mb=2048 -malloc_limit_mb=1024 \
-    -artifact_prefix="$fuzzer." "$fuzzer.corpus" "${arguments[@]}" >"$fuzzer.log" 2>&1; then
+    -entropic_scale_per_exec_time=1 -artifact_prefix="$fuzzer." \
+    "$fuzzer.corpus" "${arguments[@]}" >"$fuzzer.log" 2>&1; then
     grep -v '^#[0-9]' "$fuzzer.log" | tail -n 80
     exit 1
   fi
