@@ -94,7 +94,14 @@ class SqliteConnection final : public Connection {
     return rows;
   }
 
+  // Every write asks. In a file that has been deleted it would succeed, and then vanish.
   absl::StatusOr<int> Format() override {
+    int moved = 0;
+    sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    if (moved != 0) {
+      return absl::FailedPreconditionError(
+          "the store's file was deleted or moved while the server ran; restart the server");
+    }
     IRD_ASSIGN_OR_RETURN(const Rows rows, Query("PRAGMA user_version", {}));
     return std::stoi(rows[0][0]);
   }

@@ -78,6 +78,12 @@ TEST_F(SqliteTest, RefusesLocationsThatWouldLoseData) {
   EXPECT_TRUE(std::filesystem::is_empty(folder_.path()));
 }
 
+TEST_F(SqliteTest, AcknowledgesNoWriteToAFileThatWasDeleted) {
+  const auto store = MustOpen(path_);
+  std::filesystem::remove(path_);
+  EXPECT_THAT(store->Create(Sample("mdps/yard")).status(), Fails(kFailedPrecondition, "deleted"));
+}
+
 TEST_F(SqliteTest, NoticesOneFlippedBit) {
   ASSERT_TRUE(MustOpen(path_)->Create(Sample("mdps/yard")).ok());
   std::string bytes = ReadFile(path_);
