@@ -5,7 +5,7 @@ install(TARGETS ird-server COMPONENT server)
 install(PROGRAMS tools/credentials.sh TYPE BIN RENAME ird-credentials COMPONENT server)
 install(TARGETS ird)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/ird USE_SOURCE_PERMISSIONS
-        PATTERN __pycache__ EXCLUDE)
+        PATTERN __pycache__ EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 
 # The C++ library, as ird::client. The .proto files lie beside their headers, as protobuf's own do.
