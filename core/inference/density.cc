@@ -1,5 +1,6 @@
 #include "core/inference/density.h"
 
+#include <Eigen/LU>
 #include <utility>
 
 #include "base/status.h"
@@ -38,8 +39,9 @@ absl::StatusOr<Density> Density::Create(const Observations& observations,
                                         const Context& context) {
   Density density;
   density.prior_mean_ = prior.mean;
-  const Matrix inverse =
-      prior.root.triangularView<Eigen::Lower>().solve(Matrix::Identity(names.size(), names.size()));
+  // Rows in very different units would mislead the pivoting.
+  const Vector units = prior.root.rowwise().norm().cwiseInverse();
+  const Matrix inverse = (units.asDiagonal() * prior.root).inverse() * units.asDiagonal();
   density.prior_precision_ = std::make_shared<Matrix>(Multiply(inverse.transpose(), inverse));
   Matrix alternatives;
   if (options.normalizer == Normalizer::kSample) {

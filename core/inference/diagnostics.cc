@@ -60,9 +60,9 @@ class SplitChains {
         Autocovariance(0) + (means.array() - means.mean()).square().sum() / (means.size() - 1);
   }
 
-  double RHat() const { return std::sqrt(pooled_ / within_); }  // Their Eq. 4.
+  double RHat() const { return std::sqrt(pooled_ / within_); }
 
-  // Their Eq. 10 to 13, with Geyer's initial monotone sequence. At most the number of draws.
+  // By Geyer's initial monotone sequence. At most the number of draws.
   double EffectiveSampleSize() const {
     const auto correlation = [&](Eigen::Index lag) {
       return lag == 0 ? 1 : 1 - (within_ - Autocovariance(lag)) / pooled_;

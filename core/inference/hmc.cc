@@ -10,7 +10,8 @@ namespace {
 // A quarter turn, π/2, forgets the start under the fit. A little more makes up for rejections.
 constexpr double kDuration = 1.7;
 constexpr double kJitter = 0.35;
-constexpr double kAcceptance = 0.72;
+constexpr double kAcceptance = 0.75;
+constexpr double kInnerAcceptance = 0.92;
 constexpr int kMostSteps = 200;
 // A kick harder than this, and than twice the usual one, is taken for a wall.
 constexpr double kWallKick = 2;
@@ -19,20 +20,34 @@ constexpr double kDivergentError = 1000;
 // How far below the mode, in log density, a draw may plausibly lie.
 double PlausibleDrop(Eigen::Index dimensions) { return dimensions + 10.0; }
 
+LaneValues KineticEnergy(const LaneMatrix& momentum) { return 0.5 * LaneDots(momentum, momentum); }
+
+LaneValues Acceptance(const LaneValues& error) {
+  return error.isFinite().select((-error).min(0).exp(), 0);
+}
+
 }  // namespace
 
-Frame::Frame(Gaussian gaussian) : fit(std::move(gaussian)), root_transposed(fit.root.transpose()) {}
+Frame::Frame(Gaussian gaussian, Flags exact_axes)
+    : fit(std::move(gaussian)),
+      root_transposed(fit.root.transpose()),
+      exact(std::move(exact_axes)) {}
 
 void Chains::State::CopyLane(int lane, const State& other, int other_lane) {
   position.col(lane) = other.position.col(other_lane);
   weights.col(lane) = other.weights.col(other_lane);
+  gradient.col(lane) = other.gradient.col(other_lane);
   force.col(lane) = other.force.col(other_lane);
   log_density[lane] = other.log_density[other_lane];
+  surrogate_log_density[lane] = other.surrogate_log_density[other_lane];
 }
 
-Chains::Chains(Density density, std::shared_ptr<const Frame> frame, int64_t seed, int batch,
-               const Context& context)
-    : density_(std::move(density)), frame_(std::move(frame)), context_(context) {
+Chains::Chains(Density density, std::optional<Density> surrogate,
+               std::shared_ptr<const Frame> frame, int64_t seed, int batch, const Context& context)
+    : density_(std::move(density)),
+      surrogate_(std::move(surrogate)),
+      frame_(std::move(frame)),
+      context_(context) {
   for (int lane = 0; lane < kLanes; ++lane)
     randoms_.emplace_back(seed, "chain", batch * kLanes + lane);
   now_.position.setZero(frame_->fit.mean.size(), kLanes);
@@ -47,12 +62,27 @@ Chains::Chains(Density density, std::shared_ptr<const Frame> frame, int64_t seed
   }
 }
 
-void Chains::Evaluate(State& state) {
+void Chains::Locate(State& state) const {
   Multiply(frame_->fit.root, state.position, state.weights);
   state.weights.colwise() += frame_->fit.mean;
-  state.log_density = density_.Evaluate(state.weights, context_, gradient_);
-  Multiply(frame_->root_transposed, gradient_, state.force);
-  state.force += state.position;
+}
+
+LaneValues Chains::EvaluateInFrame(Density& density, const LaneMatrix& weights,
+                                   LaneMatrix& gradient) {
+  LaneValues log_density = density.Evaluate(weights, context_, weight_gradient_);
+  Multiply(frame_->root_transposed, weight_gradient_, gradient);
+  return log_density;
+}
+
+void Chains::Evaluate(State& state) {
+  Locate(state);
+  state.log_density = EvaluateInFrame(density_, state.weights, state.gradient);
+  if (surrogate_) {
+    state.surrogate_log_density = EvaluateInFrame(*surrogate_, state.weights, state.force);
+    state.force = state.gradient - state.force;
+  } else {
+    state.force = state.gradient + state.position;
+  }
   gradient_count_ += kLanes;
 }
 
@@ -69,58 +99,101 @@ LaneValues Chains::DrawUniform() {
   return values;
 }
 
-Eigen::Array<bool, 1, kLanes> Chains::Kick(const LaneValues& steps, bool at_end) {
-  const LaneValues strength = LaneDots(proposal_.force, proposal_.force).sqrt();
-  const LaneValues limit = (2 * tuning_.typical_force * steps).max(kWallKick);
-  const Eigen::Array<bool, 1, kLanes> in_wall = steps * strength > limit;
+// Rounding at random keeps the mean step where the tuning wants it.
+int Chains::CountSteps(double duration, double step) {
+  return std::clamp(static_cast<int>(duration / step + randoms_[0].Uniform()), 1, kMostSteps);
+}
+
+void Chains::DriftUnderFit(const LaneValues& steps) {
+  const LaneValues cosines = steps.cos(), sines = steps.sin();
+  for (Eigen::Index i = 0; i < momentum_.rows(); ++i) {
+    auto position = proposal_.position.row(i).array(), momentum = momentum_.row(i).array();
+    if (frame_->exact[i]) {
+      const LaneValues before = position;
+      position = cosines * before + sines * momentum;
+      momentum = cosines * momentum - sines * before;
+    } else {
+      momentum -= 0.5 * steps * position;
+      position += steps * momentum;
+      momentum -= 0.5 * steps * position;
+    }
+  }
+}
+
+void Chains::DriftUnderSurrogate(const LaneValues& steps, int count) {
+  const LaneValues inner = steps / count;
+  const double typical = std::sqrt(momentum_.rows());  // Of a standard normal's gradient.
+  for (int i = 0; i < count; ++i) {
+    proposal_.position.array() += momentum_.array().rowwise() * ((i == 0 ? 0.5 : 1) * inner);
+    Locate(proposal_);
+    EvaluateInFrame(*surrogate_, proposal_.weights, proposal_.gradient);
+    Kick(proposal_.gradient, proposal_.gradient, inner, typical, false);
+  }
+  proposal_.position.array() += momentum_.array().rowwise() * (0.5 * inner);
+}
+
+Chains::LaneFlags Chains::Kick(const LaneMatrix& force, const LaneMatrix& gradient,
+                               const LaneValues& steps, double typical_force, bool at_end) {
+  const LaneValues strength = LaneDots(force, force).sqrt();
+  // Far out on an open side the force only undoes the reference's pull, and is no part of the
+  // gradient.
+  const LaneValues push = (LaneDots(force, gradient) / strength).min(strength);
+  const LaneValues limit = (2 * typical_force * steps).max(kWallKick);
+  LaneFlags in_wall = steps * push > limit;
   // The half kicks at either end are capped instead, so that a chain in a wall can leave it.
   const LaneValues amount =
       at_end ? LaneValues(0.5 * in_wall.select(limit / strength, steps))
-             : in_wall.select(-2 * LaneDots(momentum_, proposal_.force) / strength.square(), steps);
-  momentum_.array() += proposal_.force.array().rowwise() * amount;
+             : in_wall.select(-2 * LaneDots(momentum_, force) / strength.square(), steps);
+  momentum_.array() += force.array().rowwise() * amount;
   return in_wall;
 }
 
 void Chains::Move(bool adapt) {
-  // Rounding at random keeps the mean step where the tuning wants it.
-  const int count =
-      std::clamp(static_cast<int>(kDuration / tuning_.step + randoms_[0].Uniform()), 1, kMostSteps);
+  const int count = CountSteps(kDuration, tuning_.step);
   const double length = std::min(kDuration / count, 2 * tuning_.step);
+  const int inner_count = surrogate_ ? CountSteps(length, tuning_.inner_step) : 0;
   const LaneValues steps = length * (1 + kJitter * (2 * DrawUniform() - 1));
-  const LaneValues cosine = steps.cos(), sine = steps.sin();
+  const auto kick = [&](bool at_end) {
+    return Kick(proposal_.force, proposal_.gradient, steps, tuning_.typical_force, at_end);
+  };
   DrawNormal(momentum_);
-  const LaneValues energy = 0.5 * LaneDots(momentum_, momentum_) - now_.log_density;
+  const LaneValues energy = KineticEnergy(momentum_) - now_.log_density;
 
   proposal_ = now_;
-  Eigen::Array<bool, 1, kLanes> in_wall = Kick(steps, true);
+  LaneFlags in_wall = kick(true);
+  LaneValues inner_error = LaneValues::Zero();
   for (int step = 1; step <= count; ++step) {
-    for (Eigen::Index i = 0; i < momentum_.rows(); ++i) {
-      const LaneValues position = proposal_.position.row(i), momentum = momentum_.row(i);
-      proposal_.position.row(i) = cosine * position + sine * momentum;
-      momentum_.row(i) = cosine * momentum - sine * position;
+    if (surrogate_) {
+      inner_error -= KineticEnergy(momentum_) - proposal_.surrogate_log_density;
+      DriftUnderSurrogate(steps, inner_count);
+      Evaluate(proposal_);
+      inner_error += KineticEnergy(momentum_) - proposal_.surrogate_log_density;
+    } else {
+      DriftUnderFit(steps);
+      Evaluate(proposal_);
     }
-    Evaluate(proposal_);
-    in_wall = Kick(steps, step == count);
+    in_wall = kick(step == count);
   }
 
-  const LaneValues error = 0.5 * LaneDots(momentum_, momentum_) - proposal_.log_density - energy;
-  const LaneValues acceptance = error.isFinite().select((-error).min(0).exp(), 0);
-  const LaneValues draws = DrawUniform();
+  const LaneValues error = KineticEnergy(momentum_) - proposal_.log_density - energy;
+  const LaneFlags accepted = DrawUniform() < Acceptance(error);
   for (int lane = 0; lane < kLanes; ++lane) {
-    if (draws[lane] < acceptance[lane]) now_.CopyLane(lane, proposal_, lane);
+    if (accepted[lane]) now_.CopyLane(lane, proposal_, lane);
   }
-  if (adapt) {
-    Adapt(acceptance);
-  } else {
-    divergences_ +=
-        static_cast<int>((!error.isFinite() || (error > kDivergentError && !in_wall)).count());
-  }
+  if (adapt) return Adapt(error - inner_error, inner_error);
+  const LaneFlags diverged =
+      !error.isFinite() || (error - inner_error > kDivergentError && !in_wall);
+  divergences_ += static_cast<int>(diverged.count());
 }
 
-void Chains::Adapt(const LaneValues& acceptance) {
+void Chains::Adapt(const LaneValues& error, const LaneValues& inner_error) {
   const double rate = 2 / std::sqrt(++adaptations_ + 2);
-  tuning_.step = std::clamp(tuning_.step * std::exp(rate * (acceptance.mean() - kAcceptance)),
-                            1e-3 * kDuration, kDuration);
+  const auto nudge = [&](double& step, const LaneValues& errors, double wanted) {
+    step = std::clamp(step * std::exp(rate * (Acceptance(errors).mean() - wanted)),
+                      1e-3 * kDuration, kDuration);
+  };
+  nudge(tuning_.step, error, kAcceptance);
+  nudge(tuning_.inner_step, inner_error, kInnerAcceptance);
   LaneValues strengths = LaneDots(now_.force, now_.force).sqrt();
   std::ranges::nth_element(strengths, strengths.begin() + kLanes / 2);
   tuning_.typical_force =

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/compute/random.h"
@@ -12,27 +13,38 @@ namespace ird {
 
 // The coordinates in which the chains move: those in which a Gaussian fit is a standard normal.
 struct Frame {
-  explicit Frame(Gaussian gaussian);
+  using Flags = Eigen::ArrayX<bool>;
+
+  Frame(Gaussian gaussian, Flags exact_axes);
 
   Gaussian fit;
   Matrix root_transposed;
+  Flags exact;  // The axes along which warm-up found the posterior to be that Gaussian.
 };
 
 struct Tuning {
   double step = 0.7;
+  double inner_step = 0.3;
   double typical_force = 0;
 };
 
-// The motion under the fit is a rotation, done exactly, so only the force by which the posterior
-// differs from the fit limits the step. Terrain that the agent shuns puts a wall in the posterior,
-// which may be a thousand times thinner than the open side is wide. Where the force says that a
-// step has run into one, the momentum is reflected in place of the kick. Either move depends on the
-// position alone, keeps volume and is reversible, so the Metropolis test keeps the chains exact.
+// A step is a drift under a reference density and a kick by the force with which the posterior
+// differs from it. The reference is the frame's fit. Along exact axes that drift is a rotation,
+// which allows long steps. Along the others it is a leapfrog step, since a rotation would keep the
+// chains out of a tail that is wider than the fit's.
+//
+// A designer's answers cut the posterior sharply but need no sweep. So with answers the reference
+// is a surrogate that holds them, and a drift is itself many short steps.
+//
+// Answers, and terrain that the agent shuns, put walls in the posterior that may be a thousand
+// times thinner than the open side is wide. Where a step has run into one, the momentum is
+// reflected in place of the kick. Either depends on the position alone, keeps volume and is
+// reversible, so the Metropolis test keeps the chains exact.
 class Chains {
  public:
   // Starts each chain at a draw from the fit, pulled towards its centre until it is plausible.
-  Chains(Density density, std::shared_ptr<const Frame> frame, int64_t seed, int batch,
-         const Context& context);
+  Chains(Density density, std::optional<Density> surrogate, std::shared_ptr<const Frame> frame,
+         int64_t seed, int batch, const Context& context);
 
   // One trajectory for each chain. With `adapt`, it also adjusts the tuning.
   void Move(bool adapt);
@@ -44,29 +56,42 @@ class Chains {
 
   const LaneMatrix& weights() const { return now_.weights; }
   const LaneMatrix& positions() const { return now_.position; }
-  const LaneMatrix& forces() const { return now_.force; }  // The gradient, less the fit's.
+  const LaneMatrix& gradients() const { return now_.gradient; }
   Tuning& tuning() { return tuning_; }
   int divergences() const { return divergences_; }
   int64_t gradient_count() const { return gradient_count_; }
 
  private:
+  using LaneFlags = Eigen::Array<bool, 1, kLanes>;
+
+  // Gradients are in the frame's coordinates.
   struct State {
     LaneMatrix position;
     LaneMatrix weights;
-    LaneMatrix force;
+    LaneMatrix gradient;
+    LaneMatrix force;  // The gradient less the reference's.
     LaneValues log_density;
+    LaneValues surrogate_log_density = LaneValues::Zero();
 
     void CopyLane(int lane, const State& other, int other_lane);
   };
 
+  void Locate(State& state) const;
+  LaneValues EvaluateInFrame(Density& density, const LaneMatrix& weights, LaneMatrix& gradient);
   void Evaluate(State& state);
   void DrawNormal(LaneMatrix& values);
   LaneValues DrawUniform();
+  int CountSteps(double duration, double step);
+
+  void DriftUnderFit(const LaneValues& steps);
+  void DriftUnderSurrogate(const LaneValues& steps, int count);
   // Returns which lanes were in a wall.
-  Eigen::Array<bool, 1, kLanes> Kick(const LaneValues& steps, bool at_end);
-  void Adapt(const LaneValues& acceptance);
+  LaneFlags Kick(const LaneMatrix& force, const LaneMatrix& gradient, const LaneValues& steps,
+                 double typical_force, bool at_end);
+  void Adapt(const LaneValues& error, const LaneValues& inner_error);
 
   Density density_;
+  std::optional<Density> surrogate_;
   std::shared_ptr<const Frame> frame_;
   const Context& context_;
   std::vector<Random> randoms_;  // One for each chain.
@@ -74,7 +99,7 @@ class Chains {
   State now_;
   State proposal_;
   LaneMatrix momentum_;
-  LaneMatrix gradient_;
+  LaneMatrix weight_gradient_;
   int adaptations_ = 0;
   int divergences_ = 0;
   int64_t gradient_count_ = 0;

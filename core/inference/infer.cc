@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/status.h"
-#include "core/compute/statistics.h"
 #include "core/inference/laplace.h"
 #include "core/inference/sampler.h"
 #include "core/mdp/checks.h"
@@ -56,24 +55,32 @@ absl::StatusOr<Inference> Infer(const Observations& observations, const Inferenc
                        MakePrior(names, SurveyTraining(observations, names), options));
   const Observations written = Written(observations);
   const Vector start = FirstGuess(written, names, prior.mean);
-  const auto warm_up = [&](const Observations& evidence,
+  const auto warm_up = [&](const Observations& evidence, const std::optional<Density>& surrogate,
                            const ProgressCallback& report) -> absl::StatusOr<Sampler> {
     IRD_ASSIGN_OR_RETURN(const Density density,
                          Density::Create(evidence, names, prior, options, context));
-    IRD_ASSIGN_OR_RETURN(Gaussian fit, FitAtMode(density, prior, start, context));
-    Sampler sampler(density, std::move(fit), options, context, report);
+    IRD_ASSIGN_OR_RETURN(const Gaussian fit, FitAtMode(density, prior, start, context));
+    Sampler sampler(density, surrogate, fit, options, context, report);
     IRD_RETURN_IF_ERROR(sampler.WarmUp());
     return sampler;
   };
 
   if (progress) progress({.phase = Progress::Phase::kFindingMode});
+  // The answers on top of a Gaussian fit to the written proxies: nearly the posterior, with no
+  // sweep.
+  std::optional<Density> surrogate;
   if (!written.empty() && written.size() < observations.size()) {
     const ProgressCallback silence;
-    IRD_ASSIGN_OR_RETURN(Sampler before_answers, warm_up(written, silence));
-    IRD_ASSIGN_OR_RETURN(const Matrix draws, before_answers.Glance());
-    inference.samples.written_covariance = Covariance(draws);
+    IRD_ASSIGN_OR_RETURN(const Sampler before, warm_up(written, std::nullopt, silence));
+    inference.samples.written_covariance =
+        Multiply(before.fit().root, Matrix(before.fit().root.transpose()));
+    Observations choices = observations;
+    std::erase_if(choices, [](const auto& observation) { return observation->is_written(); });
+    IRD_ASSIGN_OR_RETURN(Density answers,
+                         Density::Create(choices, names, before.fit(), {}, context));
+    surrogate.emplace(std::move(answers));
   }
-  IRD_ASSIGN_OR_RETURN(Sampler sampler, warm_up(observations, progress));
+  IRD_ASSIGN_OR_RETURN(Sampler sampler, warm_up(observations, surrogate, progress));
   IRD_ASSIGN_OR_RETURN(inference.samples.weights, sampler.Sample());
   inference.samples.chain_count = sampler.chain_count();
   inference.diagnostics = sampler.diagnostics();

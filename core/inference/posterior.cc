@@ -60,6 +60,24 @@ Vector InitialFeatures(const Mdp& mdp) {
   return mdp.features().rows().transpose() * lengths / lengths.sum();
 }
 
+// The weights along which the samples move freely, with every state's reward in step. They cover
+// the terrain of the choices too, unless that has no such direction.
+Vector Wander(const Training& training, const Observations& observations,
+              const std::vector<std::string>& names) {
+  Matrix rows = training.seen;
+  Vector in_training = ConstantWeights(rows, Vector::Ones(rows.rows()));
+  for (const auto& observation : observations) {
+    if (observation->is_written()) continue;
+    const Eigen::Index count = observation->seen.rows() - (observation->site ? 1 : 0);
+    rows.conservativeResize(rows.rows() + count, Eigen::NoChange);
+    rows.bottomRows(count) = Widen(observation->seen.topRows(count),
+                                   Positions(observation->names(), names), rows.cols());
+  }
+  if (rows.rows() == training.seen.rows()) return in_training;
+  Vector everywhere = ConstantWeights(rows, Vector::Ones(rows.rows()));
+  return everywhere.isZero(0) ? in_training : everywhere;
+}
+
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Posterior>> Posterior::Create(Observations observations,
@@ -128,14 +146,8 @@ std::vector<WeightSummary> Posterior::Summarize() const {
   Matrix weights = samples_.weights / rationality();
   std::vector<WeightSummary> summaries(samples_.names.size());
   if (training_) {
-    // Along this direction every training state's reward moves by the same amount, here 1.
-    const Vector inverse = training_->scales.cwiseInverse();
-    const Vector scaled_best = training_->best.cwiseProduct(inverse);
-    const Vector shift = (training_->silent * scaled_best).cwiseProduct(inverse);
-    if (const double gain = shift.dot(training_->best); gain > 1e-6 * scaled_best.squaredNorm()) {
-      const Vector excess = (weights * training_->best).array() - training_->best_reward;
-      weights -= excess * (shift / gain).transpose();
-    }
+    const Vector excess = (weights * training_->best).array() - training_->best_reward;
+    weights -= excess * Wander(*training_, observations_, samples_.names).transpose();
     const std::shared_ptr<const Observation> first = Written(observations_)[0];
     const std::vector<int> positions = Positions(first->names(), samples_.names);
     for (size_t f = 0; first->weights && f < positions.size(); ++f) {

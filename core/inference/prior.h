@@ -18,7 +18,6 @@ struct Gaussian {
 };
 
 // The caller's independent Gaussians where it gives any, and the default for the other features.
-// The root is lower triangular.
 absl::StatusOr<Gaussian> MakePrior(const std::vector<std::string>& names,
                                    const std::optional<Training>& training,
                                    const InferenceOptions& options);

@@ -10,6 +10,8 @@ struct Refit {
   Vector mean;
   Matrix root;
   Matrix inverse_root;
+  Eigen::ArrayX<bool>
+      gaussian;       // The new axes along which the gradient was linear in the position.
   double change = 1;  // The largest factor by which a direction was stretched or shrunk.
 };
 

@@ -25,16 +25,17 @@ int Even(int count) { return count + count % 2; }
 
 }  // namespace
 
-Sampler::Sampler(const Density& density, Gaussian fit, const InferenceOptions& options,
-                 const Context& context, const ProgressCallback& progress)
+Sampler::Sampler(const Density& density, const std::optional<Density>& surrogate,
+                 const Gaussian& fit, const InferenceOptions& options, const Context& context,
+                 const ProgressCallback& progress)
     : context_(context),
       progress_(progress),
       sample_count_(options.sample_count),
-      frame_(std::make_shared<Frame>(std::move(fit))),
+      frame_(std::make_shared<Frame>(fit, Frame::Flags::Zero(fit.mean.size()))),
       batches_(BatchCount(options.sample_count)),
       kept_(batches_.size()) {
   context.ParallelFor(static_cast<int>(batches_.size()), [&](int batch) {
-    batches_[batch].emplace(density, frame_, options.seed, batch, context);
+    batches_[batch].emplace(density, surrogate, frame_, options.seed, batch, context);
   });
 }
 
@@ -49,9 +50,10 @@ absl::Status Sampler::Move(int iterations, bool adapt,
   iterations_ += iterations;
   if (adapt) {
     // With one tuning, the batches take equally long.
-    Tuning mean{.step = 1};
+    Tuning mean{.step = 1, .inner_step = 1};
     for (auto& batch : batches_) {
       mean.step *= std::pow(batch->tuning().step, 1.0 / batches_.size());
+      mean.inner_step *= std::pow(batch->tuning().inner_step, 1.0 / batches_.size());
       mean.typical_force += batch->tuning().typical_force / batches_.size();
     }
     for (auto& batch : batches_) batch->tuning() = mean;
@@ -67,12 +69,13 @@ absl::StatusOr<double> Sampler::Refit(int iterations) {
     if (iteration < skipped) return chains.RescueStragglers();
     const int row = (batch * length + iteration - skipped) * kLanes;
     positions.middleRows(row, kLanes) = chains.positions().transpose();
-    gradients.middleRows(row, kLanes) = (chains.forces() - chains.positions()).transpose();
+    gradients.middleRows(row, kLanes) = chains.gradients().transpose();
   }));
   const ird::Refit refit = RefitToDraws(positions, gradients);
-  frame_ =
-      std::make_shared<Frame>(Gaussian{.mean = frame_->fit.mean + frame_->fit.root * refit.mean,
-                                       .root = Multiply(frame_->fit.root, refit.root)});
+  frame_ = std::make_shared<Frame>(
+      Gaussian{.mean = frame_->fit.mean + frame_->fit.root * refit.mean,
+               .root = Multiply(frame_->fit.root, refit.root)},
+      refit.change < kSettledChange ? refit.gaussian : Frame::Flags::Zero(refit.gaussian.size()));
   context_.ParallelFor(static_cast<int>(batches_.size()), [&](int batch) {
     LaneMatrix moved;
     Multiply(refit.inverse_root, batches_[batch]->positions().colwise() - refit.mean, moved);
@@ -157,11 +160,6 @@ absl::StatusOr<Matrix> Sampler::Sample() {
       "options.prior, or bring the features to similar scales",
       iterations_, diagnostics_.max_r_hat, kMostRHat, diagnostics_.min_effective_sample_size,
       kLeastEffectiveShare * sample_count_));
-}
-
-absl::StatusOr<Matrix> Sampler::Glance() {
-  IRD_RETURN_IF_ERROR(Extend(kLeastLength / 4));
-  return Collect();
 }
 
 void Sampler::Report(Progress::Phase phase, int iterations_left) const {

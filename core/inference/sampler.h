@@ -14,16 +14,17 @@ namespace ird {
 // The batches meet only between rounds, so the number of threads changes nothing in the draws.
 class Sampler {
  public:
-  Sampler(const Density& density, Gaussian fit, const InferenceOptions& options,
-          const Context& context, const ProgressCallback& progress);
+  Sampler(const Density& density, const std::optional<Density>& surrogate, const Gaussian& fit,
+          const InferenceOptions& options, const Context& context,
+          const ProgressCallback& progress);
 
   absl::Status WarmUp();
 
   // Draws by feature, chain after chain, that pass the diagnostics.
   absl::StatusOr<Matrix> Sample();
 
-  // A few draws, unchecked: enough for a covariance to a few percent.
-  absl::StatusOr<Matrix> Glance();
+  // The Gaussian fit, as warm-up left it.
+  const Gaussian& fit() const { return frame_->fit; }
 
   int chain_count() const { return static_cast<int>(batches_.size()) * kLanes; }
   const Diagnostics& diagnostics() const { return diagnostics_; }

@@ -1,5 +1,6 @@
 #include "core/inference/training.h"
 
+#include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
@@ -100,6 +101,23 @@ std::optional<Training> SurveyTraining(const Observations& observations,
   training.silent = SilentProjection(covariance);
   FindBest(views[0], training);
   return training;
+}
+
+Vector ConstantWeights(const Matrix& rows, const Vector& counts) {
+  const Vector counted = (counts.array() > 0).cast<double>();
+  Matrix scaled = counted.asDiagonal() * rows;
+  const Vector norms = scaled.colwise().norm().transpose().cwiseMax(1e-100);
+  scaled.array().rowwise() /= norms.transpose().array();
+  // A slight ridge settles repeated features, and a second pass takes out its bias.
+  Matrix gram = Multiply(scaled.transpose(), scaled);
+  gram.diagonal().array() += 1e-9;
+  const Eigen::LLT<Matrix> solver(gram);
+  Vector weights = Vector::Zero(rows.cols());
+  for (int pass = 0; pass < 2; ++pass) {
+    weights += solver.solve(scaled.transpose() * (counted - scaled * weights));
+  }
+  if ((scaled * weights - counted).lpNorm<Eigen::Infinity>() > 1e-6) weights.setZero();
+  return weights.cwiseQuotient(norms);
 }
 
 std::vector<std::string> FeatureNames(const Observations& observations) {

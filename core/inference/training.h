@@ -28,6 +28,10 @@ struct Training {
 std::optional<Training> SurveyTraining(const Observations& observations,
                                        const std::vector<std::string>& names);
 
+// The least weights that give a reward of 1 to each row that is counted, or zeros if none do.
+// Adding any multiple of them to a reward changes no behaviour there.
+Vector ConstantWeights(const Matrix& rows, const Vector& counts);
+
 // The features of all the observations' MDPs, in the order in which they first come.
 std::vector<std::string> FeatureNames(const Observations& observations);
 

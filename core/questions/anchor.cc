@@ -1,29 +1,10 @@
 #include "core/questions/anchor.h"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 
 namespace ird {
 namespace {
-
-// The least weights that give a reward of 1 to each row that is counted, or zeros if none do.
-Vector ConstantWeights(const Matrix& rows, const Vector& counts) {
-  const Vector counted = (counts.array() > 0).cast<double>();
-  Matrix scaled = counted.asDiagonal() * rows;
-  const Vector norms = scaled.colwise().norm().transpose().cwiseMax(1e-100);
-  scaled.array().rowwise() /= norms.transpose().array();
-  // A slight ridge settles repeated features, and a second pass takes out its bias.
-  Matrix gram = Multiply(scaled.transpose(), scaled);
-  gram.diagonal().array() += 1e-9;
-  const Eigen::LLT<Matrix> solver(gram);
-  Vector weights = Vector::Zero(rows.cols());
-  for (int pass = 0; pass < 2; ++pass) {
-    weights += solver.solve(scaled.transpose() * (counted - scaled * weights));
-  }
-  if ((scaled * weights - counted).lpNorm<Eigen::Infinity>() > 1e-6) weights.setZero();
-  return weights.cwiseQuotient(norms);
-}
 
 NamedValues PricesOf(const Observation& written) {
   Vector weights = *written.weights;

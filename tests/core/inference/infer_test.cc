@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <numbers>
 
 #include "core/compute/statistics.h"
 #include "core/inference/density.h"
@@ -178,6 +179,22 @@ TEST(Infer, GetsAOneSidedPosteriorRight) {
                0.5 * w.cwiseQuotient(Vector{{5, 300}}).squaredNorm();
       },
       Vector{{-2.5, -1410}}, Vector{{0.5, -24}}, 35);
+}
+
+// The answer says only that lava is worse than the target, which leaves half of its wide prior. The
+// mode lies on the wall, where the curvature suggests a far narrower posterior.
+TEST(Infer, FindsTheOpenSideOfASharpAnswer) {
+  const World world = Drawn({"LT", ".."}, 200);
+  const NamedValues shun = {{"dirt", -1}, {"lava", -20}}, camp = {{"dirt", -1}, {"lava", 20}};
+  const Observations observations = {Observed(Drawn({"..", ".T"}), {NamedValues{{"dirt", -1}}}),
+                                     Observed(world, {shun, 1, Choice{{camp}}})};
+  for (int seed = 0; seed < 8; ++seed) {
+    const InferenceOptions options{.prior_stddev = {{"dirt", 1}, {"target", 1}, {"lava", 100}},
+                                   .seed = seed};
+    const Spread lava = SpreadOf(Unwrap(Infer(observations, options, {})).samples.weights.col(2));
+    EXPECT_NEAR(lava.mean, -100 * std::sqrt(2 / std::numbers::pi), 7);
+    EXPECT_NEAR(lava.stddev, 100 * std::sqrt(1 - 2 / std::numbers::pi), 6);
+  }
 }
 
 TEST(Infer, ConvergesWithNoOptionSetOnRandomWorlds) {

@@ -139,6 +139,11 @@ TEST_P(Caution, AnswersAboutGravelLeaveLavaUnfamiliar) {
   observations_.push_back(Observed(world, {priced(-3), 1, Choice{{priced(5), priced(-50)}, 5}}));
   posterior_ = Learn(observations_);
   EXPECT_THAT(Unwrap(MapUncertainty(*world, BeliefIn(world))).unfamiliar_states, ElementsAre(9));
+  for (const WeightSummary& weight : posterior_->Summarize()) {
+    if (weight.feature != "gravel") continue;
+    EXPECT_LT(weight.spread.high, 1);
+    EXPECT_GT(weight.spread.low, -10);
+  }
 }
 
 }  // namespace
