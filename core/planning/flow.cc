@@ -12,9 +12,9 @@ Flow::Flow(const Mdp& mdp, const Policy& policy)
     : mdp_(mdp),
       policy_(policy),
       deterministic_(dynamic_cast<const DeterministicPolicy*>(&policy)),
-      mass_(mdp.state_count(), mdp.grid() != nullptr ? mdp.grid()->width() + 1 : 0),
-      next_mass_(mass_),
-      visits_(Matrix::Zero(mdp.action_count(), DeterministicPolicy::Pad(mdp.state_count()))),
+      mass_(mdp),
+      next_mass_(mdp),
+      visits_(Matrix::Zero(mdp.action_count(), GridStencil::PlaneSize(mdp.state_count()))),
       landings_(mdp.state_count() + 1) {
   for (const Outcome& start : mdp.initial()) {
     states_.push_back(start.state);
@@ -23,34 +23,38 @@ Flow::Flow(const Mdp& mdp, const Policy& policy)
 }
 
 void Flow::Advance(int step) {
-  constexpr int kStencilSpeedup = 16;
-  if (!stencil_ && deterministic_ != nullptr && mdp_.grid() != nullptr &&
-      std::ssize(states_) > mdp_.state_count() / kStencilSpeedup) {
-    stencil_.emplace(*mdp_.grid());
+  // Once the mass has spread this far, taking every state in order is the faster way.
+  const bool has_stencil = deterministic_ != nullptr && mdp_.grid() != nullptr;
+  if (!dense_ && std::ssize(states_) > mdp_.state_count() / (has_stencil ? 24 : 2)) {
+    dense_ = true;
     states_.resize(mdp_.state_count());
     std::iota(states_.begin(), states_.end(), 0);
+    if (has_stencil) stencil_.emplace(*mdp_.grid());
   }
   if (stencil_) {
     stencil_->Advect({deterministic_->row(step), mass_.data(), next_mass_.data(), visits_.data()},
                      0, stencil_->size());
+  } else if (dense_) {
+    Scatter(step, [&](int next, double flow) { next_mass_[next] += flow; });
   } else {
-    Scatter(step);
+    size_t found = 0;
+    Scatter(step, [&](int next, double flow) {
+      const double before = std::exchange(next_mass_[next], next_mass_[next] + flow);
+      landings_[found] = next;  // Always written, and only counted if new: no branch.
+      found += static_cast<size_t>(before == 0) & static_cast<size_t>(next_mass_[next] > 0);
+    });
+    states_.assign(landings_.begin(), landings_.begin() + found);
   }
   std::swap(mass_, next_mass_);
 }
 
-void Flow::Scatter(int step) {
+template <typename Land>
+void Flow::Scatter(int step, const Land& land) {
   const FlushDenormals flush;
   const int actions = mdp_.action_count();
-  size_t found = 0;
   const auto take = [&](int state, int action, double flow) {
     visits_(action, state) += flow;
-    mdp_.ForEachOutcome(state, action, [&](int next, double chance) {
-      const double before = next_mass_[next];
-      next_mass_[next] = before + flow * chance;
-      landings_[found] = next;  // Always written, and only counted if new: no branch.
-      found += static_cast<size_t>(before == 0) & static_cast<size_t>(next_mass_[next] > 0);
-    });
+    mdp_.ForEachOutcome(state, action, [&](int next, double chance) { land(next, flow * chance); });
   };
   if (deterministic_ != nullptr) {
     for (const int state : states_) {
@@ -65,7 +69,6 @@ void Flow::Scatter(int step) {
       for (int action = 0; action < actions; ++action) take(state, action, mass * *probability++);
     }
   }
-  states_.assign(landings_.begin(), landings_.begin() + found);
 }
 
 }  // namespace ird

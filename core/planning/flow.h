@@ -23,13 +23,14 @@ class Flow {
   double visits(int state, int action) const { return visits_(action, state); }  // So far.
 
  private:
-  void Scatter(int step);
+  template <typename Land>
+  void Scatter(int step, const Land& land);
 
   const Mdp& mdp_;
   const Policy& policy_;
   const DeterministicPolicy* deterministic_;
-  std::optional<GridStencil>
-      stencil_;  // Once the mass has spread so far that it is the faster way.
+  bool dense_ = false;
+  std::optional<GridStencil> stencil_;
   Field mass_;
   Field next_mass_;
   Matrix visits_;

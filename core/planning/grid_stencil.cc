@@ -70,7 +70,7 @@ template <int kActions, bool kSlippery, bool kByAction>
 void BackUpCells(const GridStencil& stencil, GridStencil::Backup arrays, size_t begin, size_t end) {
   const Tag d;
   const ptrdiff_t width = stencil.grid().width();
-  const size_t plane = stencil.size();
+  const size_t plane = GridStencil::PlaneSize(stencil.size());
   const uint8_t* open_moves = stencil.open_moves();
   const double slip = stencil.grid().options().slip;
   const Vec straight = Set(d, 1 - slip), sideways = Set(d, slip / 2);
@@ -128,7 +128,7 @@ void AdvectCells(const GridStencil& stencil, GridStencil::Advection arrays, size
   const Tag d;
   constexpr size_t kStretch = 4 * kBlock;
   HWY_ALIGN double flows[kActions][kStretch];
-  const size_t plane = stencil.size();
+  const size_t plane = GridStencil::PlaneSize(stencil.size());
   const double slip = stencil.grid().options().slip;
   const Vec straight = Set(d, 1 - slip), sideways = Set(d, slip / 2);
   for (size_t first = begin; first < end; first += kStretch) {

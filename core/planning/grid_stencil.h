@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/compute/matrix.h"
-#include "core/mdp/grid.h"
+#include "core/mdp/mdp.h"
 #include "core/planning/policy.h"
 
 namespace ird {
@@ -13,9 +13,9 @@ namespace ird {
 // A number per state, with zeros either side so that any cell's neighbours can be read.
 class Field {
  public:
-  Field(size_t size, size_t margin)
-      : margin_(PadToLanes(margin)),
-        values_(Vector::Zero(DeterministicPolicy::Pad(size) + 2 * margin_)) {}
+  explicit Field(const Mdp& mdp)
+      : margin_(mdp.grid() != nullptr ? PadToLanes(mdp.grid()->width() + 1) : 0),
+        values_(Vector::Zero(DeterministicPolicy::Pad(mdp.state_count()) + 2 * margin_)) {}
 
   double* data() { return values_.data() + margin_; }
   const double* data() const { return values_.data() + margin_; }
@@ -27,14 +27,15 @@ class Field {
   Vector values_;
 };
 
-// Arrays "by plane" hold size() numbers for each action in turn. Ranges of cells start and end on
-// a DeterministicPolicy's blocks, and `actions` is one of its rows.
+// Arrays "by plane" hold PlaneSize() numbers for each action in turn. Ranges of cells start and end
+// on a DeterministicPolicy's blocks, and `actions` is one of its rows.
 class GridStencil {
  public:
   explicit GridStencil(const Grid& grid);
 
   size_t size() const { return open_moves_.size(); }
-  size_t margin() const { return grid_.width() + 1; }
+  // Never a multiple of a page, or the planes would evict each other from the cache.
+  static size_t PlaneSize(size_t states) { return DeterministicPolicy::Pad(states) + 3 * kLanes; }
 
   // The Bellman backup. `rewards` are per unit of length: one plane, or if `by_action` one each.
   struct Backup {
