@@ -100,7 +100,8 @@ class MapView {
     if (cell_ >= kSmallestRuledCell) {
       const double inset = cell_ / 50;
       for (int i = 0; i < std::ssize(cells); ++i) {
-        const Point corner = At(i % width_, i / width_);
+        const auto [y, x] = std::div(i, width_);
+        const Point corner = At(x, y);
         canvas_.Fill({corner.x + inset, corner.y + inset, cell_ - 2 * inset, cell_ - 2 * inset},
                      cells[i]);
       }

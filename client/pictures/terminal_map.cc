@@ -30,8 +30,8 @@ struct Tile {
 };
 
 std::string Show(const Tile& tile, Colour ground, bool colour) {
-  const std::string text = absl::StrCat(tile.mark != nullptr ? tile.mark : " ",
-                                        std::string(1, static_cast<char>(tile.symbol)));
+  std::string text = absl::StrCat(tile.mark != nullptr ? tile.mark : " ",
+                                  std::string(1, static_cast<char>(tile.symbol)));
   if (!colour) return text;
   if (tile.mark == nullptr) return Paint(text, Blend(ground, kBlack, 0.3), ground, false);
   return Paint(tile.mark, 0xffffff, SeriesColour(tile.path), true) +
