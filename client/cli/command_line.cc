@@ -98,7 +98,9 @@ Flag Flags::Parse(const std::string& usage, const std::string& help, Parser pars
   absl::string_view words = usage;
   const bool repeated = absl::ConsumeSuffix(&words, "...");
   const std::pair<std::string, std::string> parts = absl::StrSplit(words, absl::MaxSplits(' ', 1));
-  const auto callback = [name = parts.first, parse = std::move(parse)](const CLI::results_t& all) {
+  const auto callback = [name = parts.first, repeated,
+                         parse = std::move(parse)](const CLI::results_t& all) {
+    if (all.size() > 1 && !repeated) throw CLI::ValidationError(name, "is given more than once");
     for (const std::string& text : all) {
       const absl::Status status = parse(text);
       if (!status.ok()) throw CLI::ValidationError(name, std::string(status.message()));
@@ -107,7 +109,7 @@ Flag Flags::Parse(const std::string& usage, const std::string& help, Parser pars
   };
   CLI::Option* option = app_->add_option(parts.first, callback, Wrapped(help));
   option->type_name(parts.second)->group(heading_);
-  if (repeated) option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (repeated && option->get_positional()) option->expected(1, -1)->allow_extra_args();
   return Flag(option);
 }
@@ -141,6 +143,9 @@ std::variant<Command*, ExitCode> ParseCommandLine(int argc, char** argv, Session
   root.set_help_flag("-h,--help", "Show this help");
   root.set_version_flag("--version", "ird " IRD_VERSION, "Show the version");
   root.footer(absl::StrCat(kFirstSteps, "\n\n", kExitCodeHelp));
+
+  Flags before_the_command(&root);
+  session.Declare(before_the_command);
 
   std::ranges::sort(Commands(), {}, &CommandEntry::path);
   std::map<const CLI::App*, Command*> commands;

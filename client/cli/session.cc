@@ -71,6 +71,7 @@ std::string Session::Advice(const absl::Status& status) const {
     return "\nGive a token with --token-file or IRD_TOKEN, or a certificate with --cert-file and "
            "--key-file.";
   }
+  if (absl::IsDeadlineExceeded(status)) return "\nAllow more time with --timeout.";
   if (private_server_ || !absl::IsUnavailable(status) ||
       !absl::StartsWith(status.message(), "cannot reach")) {
     return "";

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "ird/v1/plan.pb.h"
 #include "ird/v1/resources.pb.h"
@@ -172,6 +173,27 @@ TEST_F(Cli, APolicyExportsARowForEachStepAndState) {
   EXPECT_EQ(rows[5], "1,1,3,1,1,0");  // and right again.
 }
 
+TEST_F(Cli, ATabularPlanIsToldInTheFilesNames) {
+  folder_.Write("shift.yaml", R"(horizon: 50
+tabular:
+  states: [idle, busy]
+  actions: [wait, work]
+  start: idle
+  transitions: {idle: {wait: idle, work: busy}, busy: {wait: busy, work: idle}}
+  features: {output: {busy: 1}}
+)");
+  EXPECT_THAT(
+      Output("plan shift.yaml --weights output=1"),
+      ContainsRegex("0  idle +work\n +1  busy +wait\nand the same to the end\n.*output 49"));
+}
+
+TEST_F(Cli, APlanSaysWhenTheFenceStoppedIt) {
+  LearnInTheYard();
+  folder_.Write("cut.yaml", absl::StrReplaceAll(kCorridor, {{"\".\": dirt", "\".\": lava"}}));
+  EXPECT_THAT(Output("plan cut.yaml --posterior outdoor --horizon 10"),
+              AllOf(HasSubstr("probability 0%"), HasSubstr("The fence stopped it")));
+}
+
 TEST_F(Cli, TheServersRefusalsPointAtTheLine) {
   folder_.Write("slippery.yaml", absl::StrCat(kCorridor, "  slip: 1.5\n"));
   EXPECT_THAT(Ird("mdp create a slippery.yaml"), Fails(2, "slippery.yaml:9: "));
@@ -188,6 +210,7 @@ TEST_F(Cli, BadArgumentsAreUsageErrors) {
            {"plan corridor.yaml --weights a=1 --posterior b", "exactly one of"},
            {"plan corridor.yaml --weights a=1 --explain", "needs --posterior"},
            {"plan corridor.yaml --alpha nan", "--alpha: \"nan\""},
+           {"plan corridor.yaml --alpha 0 --alpha 1", "more than once"},
            {"plan corridor.yaml --scope all", "step, trajectory"},
            {"plan corridor.yaml --picture a.jpg", ".png or .svg"},
            {"plan yard --weights a=1 --horizon 3", "--horizon"},
@@ -201,6 +224,12 @@ TEST_F(Cli, BadArgumentsAreUsageErrors) {
 TEST_F(Cli, WithNoServerItSaysHowToStartOne) {
   server_.Stop();
   EXPECT_THAT(Ird("mdp list"), Fails(5, "Start one with `ird-server"));
+}
+
+TEST_F(Cli, SharedFlagsMayComeBeforeTheCommand) {
+  const Outcome outcome = Ird("--json --server " + server_.address() + " mdp list",
+                              {{"IRD_SERVER", "unix:" + folder_ / "none"}});
+  EXPECT_THAT(outcome.out, StartsWith("{\"mdps\":[]")) << outcome.err;
 }
 
 TEST_F(Cli, TheDemoLeavesNothingOnANamedServer) {

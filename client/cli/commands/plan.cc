@@ -18,14 +18,21 @@ using pictures::kLiteralRobot;
 
 void PrintSteps(const v1::PlanResponse& plan, const formats::World& world) {
   constexpr int kMostSteps = 30;
+  int last = plan.actions_size() - 1;  // The last step that differs from the one before.
+  while (last > 0 && plan.states(last) == plan.states(last - 1) &&
+         plan.actions(last) == plan.actions(last - 1)) {
+    --last;
+  }
   std::vector<std::vector<std::string>> rows = {{"step", "likeliest state", "action"}};
-  for (int step = 0; step < std::min(plan.actions_size(), kMostSteps); ++step) {
+  for (int step = 0; step < std::min(last + 1, kMostSteps); ++step) {
     rows.push_back({absl::StrCat(step), NameOrIndex(world.state_names, plan.states(step)),
                     NameOrIndex(world.action_names, plan.actions(step))});
   }
   PrintTable(rows);
-  if (plan.actions_size() > kMostSteps) {
+  if (last >= kMostSteps) {
     Say("and ", plan.actions_size() - kMostSteps, " more, which --json gives");
+  } else if (last + 1 < plan.actions_size()) {
+    Say("and the same to the end");
   }
 }
 
