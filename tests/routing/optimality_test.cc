@@ -91,7 +91,8 @@ TEST(RouteOptimality, LandmarksChangeNoCost) {
     if (!route.obstacle) {
       EXPECT_NEAR(route.remaining_costs[0], expected.remaining_costs[0], 1e-6);
     }
-    if (with_landmarks >= 0 && ++with_landmarks <= 2) ExpectBest(reference, trip, route);
+    if (with_landmarks >= 0) ++with_landmarks;
+    if (with_landmarks == 1 || with_landmarks == 2) ExpectBest(reference, trip, route);
     if (marked.ClaimLandmarks()) {
       ASSERT_TRUE(marked.PlaceLandmarks({}).ok());
       with_landmarks = 0;
