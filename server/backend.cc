@@ -18,6 +18,7 @@ Backend::Backend(Store& store, const Capacity& capacity)
       plans("plans", 2 * capacity.threads + 2, capacity.queue_length),
       inferences("inferences", std::max(2, capacity.threads / 4), capacity.queue_length),
       streams("streams", capacity.streams, 0),
+      uploads("uploads", 4, capacity.queue_length),
       replans("replans", 2 * capacity.threads + 2, kUnbounded),
       bulk_reads("bulk reads", 2, kUnbounded) {}
 

@@ -38,10 +38,12 @@ class Backend {
   Gate plans;
   Gate inferences;
   Gate streams;
+  Gate uploads;  // Create requests that are still arriving, and whose size is not yet known.
   // These two are for calls that have been admitted, which wait here and are never refused.
   Gate replans;
   Gate bulk_reads;  // A record's size is known, and can be reserved, only once it has been read.
 
+  std::atomic<int> calls = 0;          // In any stage, streams included.
   std::atomic<bool> draining = false;  // Streams then end, so that robots move to another server.
 
  private:

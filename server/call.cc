@@ -12,11 +12,6 @@ namespace {
 // Bounded, since two calls that each hold a part could wait for each other for ever.
 constexpr absl::Duration kMemoryWait = absl::Seconds(2);
 
-int CallsAtWork(const Backend& backend) {
-  return backend.lookups.inside() + backend.plans.inside() + backend.inferences.inside() +
-         backend.replans.inside();
-}
-
 // Under this policy a thread loses its processor the moment that any other wants it. It is for
 // good, since going back needs a privilege, and it lets other programs starve the thread too. So it
 // is kept for threads that end with their work, and for times when a robot is being steered.
@@ -33,12 +28,12 @@ absl::StatusOr<Reservation> Call::Reserve(int64_t bytes) const {
   absl::StatusOr<Reservation> memory = ReserveNow(bytes);
   if (memory.ok() || bytes > backend_.memory.limit()) return memory;
   const absl::Time deadline = absl::Now() + kMemoryWait;
-  while (!memory.ok() && CallsAtWork(backend_) > 1 && absl::Now() < deadline) {
+  while (!memory.ok() && backend_.calls > 1 && absl::Now() < deadline) {
     IRD_RETURN_IF_ERROR(context_.Check());
     absl::SleepFor(absl::Milliseconds(2));
     memory = ReserveNow(bytes);
   }
-  if (memory.ok() || CallsAtWork(backend_) > 1 || backend_.streams.inside() > 0) return memory;
+  if (memory.ok() || backend_.calls > 1) return memory;
   // The others may have just left. If not, what is in the way is this call's own.
   memory = ReserveNow(bytes);
   return memory.ok() ? std::move(memory)

@@ -18,7 +18,13 @@ class Call {
  public:
   // `interrupt` is as in Context.
   explicit Call(Backend& backend, std::function<absl::Status()> interrupt = nullptr)
-      : backend_(backend), context_{.pool = &backend.pool, .interrupt = std::move(interrupt)} {}
+      : backend_(backend), context_{.pool = &backend.pool, .interrupt = std::move(interrupt)} {
+    ++backend_.calls;
+  }
+  ~Call() {
+    held_.clear();
+    --backend_.calls;
+  }
 
   Backend& backend() const { return backend_; }
 

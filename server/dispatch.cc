@@ -24,15 +24,20 @@ absl::Status Gone(const Call& call) {
 
 }  // namespace
 
-// No turn is held while the request arrives or the response leaves, so a slow link holds up nobody.
-absl::Status ServeOnce(Call& call, Exchange& exchange, Gate& gate, Message& request,
+// A slow link holds up no plan: `gate` is not held while a request arrives or a response leaves.
+absl::Status ServeOnce(Call& call, Exchange& exchange, Gate& gate, bool upload, Message& request,
                        const Message& response, absl::FunctionRef<absl::Status()> handle) {
+  Gate::Turn arrival;
+  if (upload) {
+    IRD_ASSIGN_OR_RETURN(arrival, call.backend().uploads.Enter(call.context()));
+  }
   const std::optional<absl::string_view> wire = exchange.Read();
   if (!wire) {
     IRD_RETURN_IF_ERROR(call.context().Check());
     return Invalid("request", "none arrived");
   }
   IRD_ASSIGN_OR_RETURN(Reservation memory, call.ReserveNow(std::ssize(*wire)));
+  arrival.reset();
   IRD_ASSIGN_OR_RETURN(Gate::Turn turn, gate.Enter(call.context()));
   IRD_ASSIGN_OR_RETURN(memory, Parse(call, *wire, request));
   exchange.Release();

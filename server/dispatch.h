@@ -13,8 +13,9 @@ namespace ird::server {
 template <typename Response>
 using Send = absl::FunctionRef<void(const Response&)>;
 
-// Takes the one request of a call, waits at `gate`, runs `handle` and sends `response`.
-absl::Status ServeOnce(Call& call, Exchange& exchange, Gate& gate,
+// Takes the one request of a call, waits at `gate`, runs `handle` and sends `response`. An `upload`
+// also waits its turn to be read.
+absl::Status ServeOnce(Call& call, Exchange& exchange, Gate& gate, bool upload,
                        google::protobuf::Message& request,
                        const google::protobuf::Message& response,
                        absl::FunctionRef<absl::Status()> handle);
@@ -26,11 +27,12 @@ absl::Status ServeStream(Call& call, Exchange& exchange, google::protobuf::Messa
 
 template <typename Request, typename Response, typename Handle>
 Method OneRequest(std::string name, Role role, Gate Backend::* gate, Handle handle) {
+  const bool upload = role == Role::kDesigner && gate != &Backend::lookups;
   return {std::move(name), role, gate, [=](Call& call, Exchange& exchange) {
             google::protobuf::Arena arena;
             auto& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
             auto& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
-            return ServeOnce(call, exchange, call.backend().*gate, request, response,
+            return ServeOnce(call, exchange, call.backend().*gate, upload, request, response,
                              [&] { return handle(call, exchange, request, response); });
           }};
 }

@@ -34,7 +34,7 @@ class Gauges : public prometheus::Collectable {
       prometheus::BuildGauge().Name(name).Help(help).Register(now).Add(labels).Set(value);
     };
     for (const Gate* gate : {&backend_.lookups, &backend_.plans, &backend_.inferences,
-                             &backend_.streams, &backend_.replans}) {
+                             &backend_.streams, &backend_.uploads, &backend_.replans}) {
       set("ird_running", "Calls that have their turn.", gate->inside(), {{"kind", gate->name()}});
       set("ird_waiting", "Calls that wait for one.", gate->waiting(), {{"kind", gate->name()}});
     }

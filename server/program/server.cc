@@ -62,7 +62,7 @@ void Configure(grpc::ServerBuilder& builder, const Flags& flags) {
   const Capacity& capacity = flags.capacity;
   // Each call has a thread. The gates refuse first; this bounds callers that never send a request.
   grpc::ResourceQuota quota;
-  quota.SetMaxThreads(capacity.streams + 3 * capacity.queue_length + 4 * capacity.threads + 256);
+  quota.SetMaxThreads(capacity.streams + 4 * capacity.queue_length + 4 * capacity.threads + 256);
   quota.Resize(capacity.memory_bytes / 2);
   builder.SetResourceQuota(quota);
   // A larger request could not be parsed, built and stored within the budget anyway.

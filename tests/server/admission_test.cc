@@ -84,8 +84,6 @@ TEST_F(CacheTest, IdleEntriesMakeRoomForWork) {
 }
 
 TEST_F(CacheTest, ACallWaitsForMemoryThatAnotherHolds) {
-  const Gate::Turn ours = *backend_.plans.Enter({});
-  const Gate::Turn theirs = *backend_.plans.Enter({});
   Reservation held = *call_.Reserve(3 * kMiB);
   const Call waiting(backend_, [&] {
     held = {};  // Polled only by a call that waits.
