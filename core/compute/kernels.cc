@@ -1,6 +1,7 @@
 #include "core/compute/kernels.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/compute/matrix.h"
 
@@ -68,40 +69,44 @@ void Transform(double* values, size_t size) {
 void ExpKernel(double* values, size_t size) { Transform<true>(values, size); }
 void LogKernel(double* values, size_t size) { Transform<false>(values, size); }
 
-// Quickselect: each round counts both sides of a pivot, then packs the side that holds the edge.
-double SumOfSmallestKernel(double* values, size_t size, double count) {
+// What lies on each side of a pivot.
+struct Split {
+  double count_below;
+  double sum_below;
+  double most_below;
+  double least_of_rest;
+};
+
+Split SplitAt(const double* values, size_t size, double pivot) {
   const Tag d;
-  double total = 0;
-  while (size > 0) {
-    const double first = values[0], middle = values[size / 2], last = values[size - 1];
-    const double pivot = std::clamp(middle, std::min(first, last), std::max(first, last));
-    const Vec pivots = Set(d, pivot);
-    StoreU(pivots, d, values + size);  // Padding that falls on neither side.
-    size_t below = 0, above = 0;
-    Vec sum_below = Zero(d);
-    for (size_t i = 0; i < size; i += Lanes(d)) {
-      const Vec x = LoadU(d, values + i);
-      below += CountTrue(d, Lt(x, pivots));
-      above += CountTrue(d, Gt(x, pivots));
-      sum_below = Add(sum_below, IfThenElseZero(Lt(x, pivots), x));
-    }
-    const bool keep_below = count < below;
-    if (!keep_below) {
-      const double at_pivot = std::min<double>(count - below, size - below - above);
-      total += GetLane(SumOfLanes(d, sum_below)) + at_pivot * pivot;
-      if (count <= size - above) break;
-      count -= size - above;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < size; i += Lanes(d)) {
-      const Vec x = LoadU(d, values + i);
-      const auto keep = keep_below ? Lt(x, pivots) : Gt(x, pivots);
-      StoreU(Compress(x, keep), d, values + kept);
-      kept += CountTrue(d, keep);
-    }
-    size = kept;
+  const Vec pivots = Set(d, pivot), one = Set(d, 1);
+  Vec count = Zero(d), sum = Zero(d), most = Set(d, -HUGE_VAL), least = Set(d, HUGE_VAL);
+  for (size_t i = 0; i < size; i += Lanes(d)) {
+    const Vec x = LoadU(d, values + i);
+    const auto below = Lt(x, pivots);
+    count = Add(count, IfThenElseZero(below, one));
+    sum = Add(sum, IfThenElseZero(below, x));
+    most = Max(most, IfThenElse(below, x, Set(d, -HUGE_VAL)));
+    least = Min(least, IfThenElse(below, Set(d, HUGE_VAL), x));
   }
-  return total;
+  return {GetLane(SumOfLanes(d, count)), GetLane(SumOfLanes(d, sum)), GetLane(MaxOfLanes(d, most)),
+          GetLane(MinOfLanes(d, least))};
+}
+
+// Closes a bracket on the edge value by counting, which moves no data. Pivots are interpolated from
+// the counts, and each round tightens one end to a value that is really there.
+double SumOfSmallestKernel(double* values, size_t size, double count) {
+  StoreU(Set(Tag(), HUGE_VAL), Tag(), values + size);
+  Split high = SplitAt(values, size, HUGE_VAL);
+  if (count >= size) return high.sum_below;
+  Split low = SplitAt(values, size, -HUGE_VAL);
+  while (low.least_of_rest < high.most_below && count - low.count_below >= 1) {
+    const double share = (count - low.count_below) / (high.count_below - low.count_below);
+    const double pivot = std::lerp(low.least_of_rest, high.most_below, std::clamp(share, 0.1, 0.9));
+    const Split split = SplitAt(values, size, pivot > low.least_of_rest ? pivot : high.most_below);
+    (split.count_below <= count ? low : high) = split;
+  }
+  return low.sum_below + (count - low.count_below) * low.least_of_rest;
 }
 
 }  // namespace ird::HWY_NAMESPACE

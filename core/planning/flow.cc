@@ -1,6 +1,7 @@
 #include "core/planning/flow.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -34,6 +35,8 @@ void Flow::Advance(int step) {
   if (stencil_) {
     stencil_->Advect({deterministic_->row(step), mass_.data(), next_mass_.data(), visits_.data()},
                      0, stencil_->size());
+  } else if (dense_ && deterministic_ != nullptr) {
+    ScatterRows(step);
   } else if (dense_) {
     Scatter(step, [&](int next, double flow) { next_mass_[next] += flow; });
   } else {
@@ -46,6 +49,40 @@ void Flow::Advance(int step) {
     states_.assign(landings_.begin(), landings_.begin() + found);
   }
   std::swap(mass_, next_mass_);
+}
+
+// A loop over each state's row would mispredict its end. So the rows of a block of states are first
+// listed, a fixed stride at a time, and then scattered in one loop.
+void Flow::ScatterRows(int step) {
+  constexpr uint32_t kStride = 8, kCapacity = 1024;
+  const FlushDenormals flush;
+  const SparseTransitions& rows = *mdp_.sparse();
+  std::array<uint32_t, kCapacity + kStride> entries;
+  std::array<int32_t, kCapacity + kStride> sources;
+  uint32_t listed = 0;
+  const auto scatter = [&] {
+    for (uint32_t i = 0; i < listed; ++i) {
+      next_mass_[rows.next_states[entries[i]]] +=
+          mass_[sources[i]] * rows.probabilities[entries[i]];
+    }
+    listed = 0;
+  };
+  for (int state = 0; state < mdp_.state_count(); ++state) {
+    const int action = deterministic_->action(step, state);
+    visits_(action, state) += mass_[state];
+    const size_t row = static_cast<size_t>(state) * mdp_.action_count() + action;
+    const uint32_t end = rows.row_starts[row + 1];
+    for (uint32_t first = rows.row_starts[row]; first < end; first += kStride) {
+      for (size_t i = 0; i < kStride; ++i) {
+        entries[listed + i] = first + i;
+        sources[listed + i] = state;
+      }
+      listed += std::min(kStride, end - first);
+      if (listed > kCapacity) scatter();
+    }
+  }
+  scatter();
+  std::fill_n(mass_.data(), mdp_.state_count(), 0.0);
 }
 
 template <typename Land>

@@ -23,6 +23,7 @@ class Flow {
   double visits(int state, int action) const { return visits_(action, state); }  // So far.
 
  private:
+  void ScatterRows(int step);
   template <typename Land>
   void Scatter(int step, const Land& land);
 

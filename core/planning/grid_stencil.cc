@@ -120,19 +120,31 @@ void BackUpKernel(const GridStencil& stencil, const GridStencil::Backup& arrays,
   choose(options.slip > 0, arrays.by_action)(stencil, arrays, begin, end);
 }
 
+// Most of a large map holds next to nothing of a policy's mass. All that this can drop, over the
+// most states and steps allowed, is far below rounding.
+HWY_INLINE bool DropIfNegligible(double* mass, size_t size) {
+  const Tag d;
+  Vec largest = Zero(d);
+  for (size_t i = 0; i < size; i += kWidth) largest = Max(largest, Load(d, mass + i));
+  if (!AllTrue(d, Lt(largest, Set(d, 1e-30)))) return false;
+  if (!AllTrue(d, Eq(largest, Zero(d)))) std::fill_n(mass, size, 0.0);
+  return true;
+}
+
 // Flows are gathered for a stretch of cells and then added a direction at a time, since overlapping
 // unaligned stores and loads would stall.
 template <int kActions>
 void AdvectCells(const GridStencil& stencil, GridStencil::Advection arrays, size_t begin,
                  size_t end) {
   const Tag d;
-  constexpr size_t kStretch = 4 * kBlock;
+  constexpr size_t kStretch = 2 * kBlock;
   HWY_ALIGN double flows[kActions][kStretch];
   const size_t plane = GridStencil::PlaneSize(stencil.size());
   const double slip = stencil.grid().options().slip;
   const Vec straight = Set(d, 1 - slip), sideways = Set(d, slip / 2);
   for (size_t first = begin; first < end; first += kStretch) {
     const size_t size = std::min(kStretch, end - first);
+    if (DropIfNegligible(arrays.mass + first, size)) continue;
     for (size_t i = 0, cell = first; i < size; i += kWidth, cell += kWidth) {
       const Vec mass = Load(d, arrays.mass + cell);
       Store(Zero(d), d, arrays.mass + cell);

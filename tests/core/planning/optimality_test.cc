@@ -127,6 +127,14 @@ TEST(Occupy, EqualsTheDenseRecursionOnALargerSlipperyGrid) {
   });
 }
 
+TEST(Occupy, EqualsTheDenseRecursionWhereRowsAreLong) {
+  const World world = RandomTabular(1, {.states = 300, .outcomes = 11, .horizon = 6});
+  const Plan plan = Unwrap(PlanLiterally(*world, RewardOf(*world, Vector{{1, -1}}), {}));
+  const Vector totals = ExpectedTotals(*world, *plan.policy);
+  EXPECT_LT((plan.occupancy.FeatureTotals(*world) - totals).norm(), 1e-10);
+  EXPECT_NEAR(plan.objective, totals[0] - totals[1], 1e-10);
+}
+
 TEST(SoftPolicy, IsTheTextbookAgents) {
   Random random(1, "weights");
   for (const World& world : Assorted(2, 7)) {
