@@ -14,6 +14,7 @@
 namespace ird {
 namespace {
 
+constexpr int kWalks = 64;
 constexpr int kProposedTrips = 8;
 // A cell is disputed where one choice makes it this many times as costly as another does.
 constexpr double kDisputed = 1.3;
@@ -84,6 +85,11 @@ bool IsDisputed(const Travelers& travelers, int state) {
   return most > kDisputed * least;
 }
 
+// Such a trip cannot show a robot that keeps off the disputed ground, so it is a last resort.
+bool EndsInDispute(const Travelers& travelers, const Trip& trip) {
+  return IsDisputed(travelers, trip.start) || IsDisputed(travelers, trip.goal);
+}
+
 absl::StatusOr<std::vector<Behavior>> TravelAll(const Travelers& travelers, const Trip& trip,
                                                 const Context& context) {
   std::vector<Behavior> behaviors;
@@ -120,11 +126,14 @@ std::vector<Trip> ProposeTrips(const Travelers& travelers) {
   if (cells.empty()) return {};
   Random random(0, "trips");
   std::vector<Trip> trips;
-  for (int i = 0; i < kProposedTrips; ++i) {
+  for (int i = 0; i < kWalks; ++i) {
     const int state = cells[random.Below(std::ssize(cells))];
     const int move = 2 * (i % 2);  // Moves come in opposite pairs.
     trips.push_back({WalkClear(travelers, state, move), WalkClear(travelers, state, move + 1)});
   }
+  std::ranges::stable_sort(trips, {},
+                           [&](const Trip& trip) { return EndsInDispute(travelers, trip); });
+  trips.resize(kProposedTrips);
   return trips;
 }
 
@@ -181,8 +190,10 @@ absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Mdp
   for (const Trip& proposal : ProposeTrips(travelers)) {
     absl::StatusOr<std::vector<Behavior>> behaviors = TravelAll(travelers, proposal, context);
     IRD_RETURN_IF_ERROR(context.Check());
-    if (behaviors.ok() && DistinctCount(*behaviors) > DistinctCount(best))
+    if (!best.empty() && EndsInDispute(travelers, proposal)) break;
+    if (behaviors.ok() && DistinctCount(*behaviors) > DistinctCount(best)) {
       best = *std::move(behaviors);
+    }
     if (DistinctCount(best) == choices.rows()) break;
   }
   if (best.empty()) return Invalid("robot_radius", radius, " leaves no room on this site");

@@ -21,10 +21,8 @@ namespace {
 // agent. Scaling the choices up by this makes that agent keep close to the path.
 constexpr double kDecisiveness = 4;
 constexpr int kMostSamples = 512;
-// Less than this is not worth the designer's time. On a site, an answer moves the posterior less
-// than the designer would think, so the same question would keep coming back for its last bits.
-constexpr double kLeastBits = 0.1;
-constexpr double kLeastSiteBits = 0.2;
+// Below this the pick is all but foreseen, and the same question would come back for its last bits.
+constexpr double kLeastBits = 0.2;
 
 // Behaviours look alike unless some total differs by this many steps on its feature. A site's
 // totals are averages over trips from everywhere, of which only some differ.
@@ -121,7 +119,7 @@ absl::StatusOr<Question> AskFrom(const Candidates& candidates, const Mdp& mdp, c
                   .totals = totals(list, Eigen::all),
                   .pick_probabilities = forecast.probabilities,
                   .bits = forecast.bits,
-                  .worth_asking = forecast.bits >= (mdp.is_site() ? kLeastSiteBits : kLeastBits),
+                  .worth_asking = forecast.bits >= kLeastBits,
                   .scale = kDecisiveness * belief.posterior().rationality()};
 }
 

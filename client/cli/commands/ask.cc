@@ -126,13 +126,19 @@ class Ask : public Command {
     return pictures::SaveMaps(picture_, ChoicePanels(question_, mdp_->grid()));
   }
 
+  void PrintMaps(const std::vector<pictures::Panel>& panels) const {
+    // Maps that must be shrunk anyway are shrunk further, so that they can be seen together.
+    pictures::Terminal terminal = session_->terminal();
+    if (std::ssize(mdp_->grid().rows(0)) > terminal.columns)
+      terminal.columns = 3 * terminal.columns / 5;
+    std::cout << pictures::TerminalMaps(panels, terminal) << '\n';
+  }
+
   absl::Status Show() const {
     if (session_->json()) return absl::OkStatus();
     Say(Heading(question_), "\n");
     if (mdp_->has_grid()) {
-      std::cout << pictures::TerminalMaps(ChoicePanels(question_, mdp_->grid()),
-                                          session_->terminal())
-                << '\n';
+      PrintMaps(ChoicePanels(question_, mdp_->grid()));
     }
     PrintChoices(question_, !site_ && (!mdp_->has_grid() || mdp_->grid().slip() > 0));
     Say("");
@@ -231,7 +237,7 @@ class Ask : public Command {
       const auto before = PanelOf("Before", first);
       const auto after = PanelOf("After", last);
       if (before.ok() && after.ok()) {
-        std::cout << pictures::TerminalMaps({*before, *after}, session_->terminal()) << '\n';
+        PrintMaps({*before, *after});
       }
     }
     if (!question_.worth_asking()) Say("Nothing more is worth asking about this world.");

@@ -29,6 +29,18 @@ std::string Format(const Values& values, const std::string& separator) {
   return values.size() > shown.size() ? text + ", ..." : text;
 }
 
+// The feature in which the choices differ, if there is just one.
+std::string SubjectOf(const v1::Question& question) {
+  std::vector<std::string> varied;
+  for (const auto& weight : question.choices(0).values()) {
+    const auto differs = [&](const v1::Weights& other) {
+      return other.values().at(weight.first) != weight.second;
+    };
+    if (std::ranges::any_of(question.choices(), differs)) varied.push_back(weight.first);
+  }
+  return varied.size() == 1 ? varied[0] : "";
+}
+
 std::string Interval(const v1::Posterior& posterior, const std::string& feature) {
   const auto weight = std::ranges::find(posterior.weights(), feature, &v1::WeightSummary::feature);
   if (weight == posterior.weights().end()) return "unknown";
@@ -45,25 +57,25 @@ std::string FormatTotals(const google::protobuf::Map<std::string, double>& total
 
 std::vector<pictures::Panel> ChoicePanels(const v1::Question& question, const v1::Grid& grid) {
   std::vector<pictures::Panel> panels;
-  for (const v1::Behavior& behavior : question.behaviors()) {
+  const std::string subject = SubjectOf(question);
+  for (int i = 0; i < question.choices_size(); ++i) {
+    std::string title = absl::StrCat("Choice ", i + 1);
+    if (!subject.empty()) {
+      absl::StrAppendFormat(&title, ": %s=%.3g", subject,
+                            question.choices(i).values().at(subject) / question.scale());
+    }
     panels.push_back(
-        {.title = absl::StrCat("Choice ", panels.size() + 1),
-         .grid = &grid,
-         .paths = {pictures::PathOfStates("the robot's way", grid, behavior.states())}});
+        {title,
+         &grid,
+         {pictures::PathOfStates("the robot's way", grid, question.behaviors(i).states())}});
   }
   return panels;
 }
 
 std::string Heading(const v1::Question& question) {
-  std::vector<std::string> varied;
-  for (const auto& weight : question.choices(0).values()) {
-    const auto differs = [&](const v1::Weights& other) {
-      return other.values().at(weight.first) != weight.second;
-    };
-    if (std::ranges::any_of(question.choices(), differs)) varied.push_back(weight.first);
-  }
-  if (varied.size() != 1) return "Which of these would you rather the robot did?";
-  return absl::StrCat("Which of these is nearest to how the robot should treat ", varied[0], "?");
+  const std::string subject = SubjectOf(question);
+  if (subject.empty()) return "Which of these would you rather the robot did?";
+  return absl::StrCat("Which of these is nearest to how the robot should treat ", subject, "?");
 }
 
 void PrintChoices(const v1::Question& question, bool chancy) {
