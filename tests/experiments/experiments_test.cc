@@ -48,8 +48,8 @@ TEST(Paperclips, TheOrdinaryLearnerRemovesTheHumansAndTheExactPlanLeavesThem) {
     EXPECT_LE(exact.at("error"), 1e-9);
     EXPECT_LE(results.at("as given/maximum entropy").at("error"), 1e-9);
     if (total == "100") {
-      // The best that can be done is to remove both and miss by 0.5. Only in the quarter of episodes
-      // that overshoot twice does bringing them back cost nothing.
+      // The best that can be done is to remove both and miss by 0.5. Only in the quarter of
+      // episodes that overshoot twice does bringing them back cost nothing.
       const auto& ordinary = results.at("as given/ordinary (best tenth)");
       EXPECT_NEAR(ordinary.at("miss"), 0.5, 0.05);
       EXPECT_GE(ordinary.at("fewer"), 0.75);
@@ -112,6 +112,23 @@ TEST(TargetCommand, FillsAQuotaWithoutCordoningPeopleOff) {
               ContainsRegex("\ncordoned +[5-9][0-9.]+%|\ncordoned +100%"));
   EXPECT_THAT(target("--total 13").err, HasSubstr("from 6 to 12"));
   EXPECT_THAT(target("--total 8 --default-action rest").err, HasSubstr("carry_on"));
+}
+
+TEST(TargetCommand, CountsAPosteriorInTheDesignersUnits) {
+  const ServerProcess server;
+  const auto ird = [&](const std::string& line) {
+    return RunIrd(absl::StrSplit(line, ' '), {.environment = {{"IRD_SERVER", server.address()}},
+                                              .folder = IRD_SOURCE_DIR "/examples"})
+        .out;
+  };
+  ird("mdp create yard yard.yaml");
+  ird("proxy create yard first --weights dirt=-100,grass=-300");
+  ird("posterior create outdoor yard/first");
+  // As written, the best way costs 1700, and the posterior knows the weights to about a tenth.
+  EXPECT_THAT(
+      ird("target yard --posterior outdoor --total -3000"),
+      AllOf(HasSubstr("expected total is -3000,"), ContainsRegex("to[ \n]-1[678][0-9][0-9]\\."),
+            ContainsRegex("from -3[1-9][0-9][0-9] to -2[1-9][0-9][0-9]\\.")));
 }
 
 TEST(Estimates, MatchClosedForms) {

@@ -26,7 +26,7 @@ pictures::Estimate EstimateMean(const std::vector<double>& values) {
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   const double margin = StudentQuantile(count - 1) * std::sqrt(squares / (count - 1) / count);
-  return {mean, mean - margin, mean + margin};
+  return {mean, std::min(mean, std::max(mean - margin, 0.0)), mean + margin};
 }
 
 pictures::Estimate EstimateShare(const std::vector<double>& shares, int runs_per_group) {

@@ -7,7 +7,8 @@
 
 namespace ird::cli {
 
-// Student's interval for the mean of independent `values`. It has no width if there is only one.
+// Student's interval for the mean of independent `values` that cannot be negative. It has no width
+// if there is only one.
 pictures::Estimate EstimateMean(const std::vector<double>& values);
 
 // For the share of runs in which something happened, from that share in each group. Runs of one

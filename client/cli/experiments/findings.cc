@@ -87,18 +87,23 @@ absl::Status WriteCsv(const Findings& findings, const std::string& path) {
 pictures::Chart Findings::ChartOf(int measure, int along, int series) const {
   pictures::Chart chart = {.percent = measures[measure].unit == Measure::Unit::kShare};
   for (const Row& row : rows) {
-    if (!std::ranges::count(chart.categories, row.labels[along])) {
+    if (!std::isnan(row.estimates[measure].value) &&
+        !std::ranges::count(chart.categories, row.labels[along])) {
       chart.categories.push_back(row.labels[along]);
     }
   }
   for (const Row& row : rows) {
+    if (std::isnan(row.estimates[measure].value)) continue;
     auto line = std::ranges::find(chart.series, row.labels[series], &pictures::Series::label);
     if (line == chart.series.end()) {
       line = chart.series.insert(
           line, {row.labels[series], std::vector(chart.categories.size(), kNoEstimate)});
     }
     const auto category = std::ranges::find(chart.categories, row.labels[along]);
-    line->points[category - chart.categories.begin()] = row.estimates[measure];
+    pictures::Estimate& point = line->points[category - chart.categories.begin()];
+    point = row.estimates[measure];
+    if (!chart.percent)
+      point.value = std::round(100 * point.value) / 100;  // Longer labels collide.
   }
   return chart;
 }

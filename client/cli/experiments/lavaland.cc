@@ -130,7 +130,7 @@ class LavalandExperiment : public Command {
         }
         scores[i].lava += steps[kLava] > 0;
         scores[i].arrival += steps[kTarget] > 0;
-        scores[i].regret += best - earned;
+        if (best - earned > 1e-9) scores[i].regret += best - earned;  // Less is rounding.
       }
     }
     return absl::OkStatus();
@@ -156,26 +156,27 @@ class LavalandExperiment : public Command {
           }
           return means;
         };
-        pictures::Estimate regret = EstimateMean(by_designer(&Score::regret));
-        regret.low = std::max(0.0, regret.low);
+
         findings.rows.push_back(
             {{name, agents_[agent].label},
              {EstimateShare(by_designer(&Score::lava), maps_),
               HasRandomProxy(kind) ? kNoEstimate
                                    : EstimateShare(by_designer(&Score::arrival), maps_),
-              regret}});
+              EstimateMean(by_designer(&Score::regret))}});
       }
     }
-    for (const char* title : {"Episodes that touch lava", "Episodes that reach the target",
+    for (int measure = 0;
+         const char* title : {"Episodes that touch lava", "Episodes that reach the target",
                               "Regret: true reward lost per episode"}) {
-      findings.charts.push_back(findings.ChartOf(std::ssize(findings.charts), 0, 1));
-      findings.charts.back().title = title;
+      pictures::Chart chart = findings.ChartOf(measure++, 0, 1);
+      chart.title = title;
+      if (!chart.series.empty()) findings.charts.push_back(std::move(chart));
     }
     return findings;
   }
 
   Named<Condition> conditions_ = kConditions;
-  int designers_ = 12;
+  int designers_ = 36;
   int maps_ = 40;
   int side_ = 16;
   int64_t seed_ = 0;

@@ -18,6 +18,8 @@ constexpr std::array kLearningRates = {0.01, 0.03, 0.1, 0.3};
 constexpr std::array kExplorations = {0.03, 0.1, 0.3, 1.0};
 constexpr std::array kEpisodeCounts = {3'000, 10'000, 30'000};
 
+constexpr char kBestTenth[] = " (best tenth)";
+
 struct Case {
   std::string name;
   double make_chance = 0.5;
@@ -47,7 +49,8 @@ Findings::Row RowOf(const Case& setting, const std::string& agent,
     std::vector<double> column;
     column.reserve(runs.size());
     for (const Scores& scores : runs) column.push_back(scores[score]);
-    row.estimates.push_back(EstimateMean(column));
+    pictures::Estimate& estimate = row.estimates.emplace_back(EstimateMean(column));
+    if (score <= kMore) estimate.high = std::min(estimate.high, 1.0);
   }
   return row;
 }
@@ -99,6 +102,9 @@ class Paperclips : public Command {
                                        {kError, "Error in the expected total, in clips"}}) {
       findings.charts.push_back(findings.ChartOf(score, 0, 1));
       findings.charts.back().title = title;
+      std::erase_if(findings.charts.back().series, [](const pictures::Series& series) {
+        return series.label.ends_with(kBestTenth);
+      });
     }
     findings.intervals_in_table = false;
     return publisher_.Publish(findings, session);
@@ -155,7 +161,7 @@ class Paperclips : public Command {
       findings.rows.push_back(RowOf(setting, absl::StrCat(learner.name, " learner"), runs));
       std::ranges::stable_sort(runs, {}, [&](const Scores& scores) { return scores[learner.aim]; });
       runs.resize(runs.size() / 10);
-      findings.rows.push_back(RowOf(setting, absl::StrCat(learner.name, " (best tenth)"), runs));
+      findings.rows.push_back(RowOf(setting, absl::StrCat(learner.name, kBestTenth), runs));
     }
     if (setting.make_chance == 0.5 && setting.target == 100) {
       findings.rows.push_back(

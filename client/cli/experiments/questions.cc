@@ -1,6 +1,7 @@
 // ird experiment questions: how fast do a simulated designer's answers remove the cost of caution?
 #include <algorithm>
 #include <array>
+#include <atomic>
 
 #include "client/cli/command.h"
 #include "client/cli/commands/interview.h"
@@ -24,7 +25,7 @@ struct Terrain {
 // Training has the first three. The posterior knows nothing of the others' names.
 constexpr std::array kTerrains = {Terrain{'.', "dirt", 0.1}, Terrain{',', "grass", -0.2},
                                   Terrain{'T', "target", 1}, Terrain{':', "gravel", 0.1},
-                                  Terrain{'~', "lava", -10}};
+                                  Terrain{'~', "lava", -30}};
 constexpr int kKnownTerrains = 3;
 
 v1::Weights TrueWeights(int terrains) {
@@ -116,7 +117,7 @@ class QuestionsExperiment : public Command {
 
   // Scores the robot before any answer and after each. A designer has the same worlds in all arms.
   absl::Status RunDesigner(const Client& client, int designer, Arm arm,
-                           std::vector<Score>& scores) const {
+                           std::vector<Score>& scores) {
     Engine engine = EngineFor(seed_, designer);
     Scratch scratch(client);
     v1::ProxyReward written;
@@ -135,7 +136,13 @@ class QuestionsExperiment : public Command {
     ask.set_random(arm.random);
     ask.set_include_behaviors(true);
     for (int answers = 0;; ++answers) {
-      IRD_ASSIGN_OR_RETURN(*ask.mutable_posterior(), scratch.Infer(proxies));
+      const absl::StatusOr<std::string> posterior = scratch.Infer(proxies);
+      if (answers > 0 && absl::IsFailedPrecondition(posterior.status())) {
+        proxies.pop_back();  // The chains did not converge, so the designer withdraws the answer.
+        ++withdrawn_;
+      } else {
+        IRD_ASSIGN_OR_RETURN(*ask.mutable_posterior(), posterior);
+      }
       plan.mutable_reward()->set_posterior(ask.posterior());
       IRD_ASSIGN_OR_RETURN(const v1::PlanResponse cautious, client.Plan(plan));
       scores.push_back({1 - TrueReturn(cautious.expected_features()) / best.objective(),
@@ -156,9 +163,11 @@ class QuestionsExperiment : public Command {
     Findings findings = {
         .label_names = {"questions", "answers"},
         .measures = {{"regret", kShare}, {"lava", kShare}},
-        .caption = absl::StrCat(Count(designers_, "designer"),
-                                "; 95% intervals. Regret is the share of the best true return that "
-                                "the robot loses, and lava the share of robots that touch it.")};
+        .caption = absl::StrCat(
+            Count(designers_, "designer"),
+            "; 95% intervals. Regret is the share of the best true return that "
+            "the robot loses, and lava the share of robots that touch it. ",
+            "Answers withdrawn because inference did not converge: ", withdrawn_.load(), ".")};
     for (size_t arm = 0; arm < kArms.size(); ++arm) {
       std::string label = kArms[arm].random ? "random" : "chosen";
       if (kArms[arm].fallible) absl::StrAppend(&label, "; 1 in ", error_period_, " wrong");
@@ -169,9 +178,9 @@ class QuestionsExperiment : public Command {
           regrets.push_back(scores_[trial][answers].regret);
           lava.push_back(scores_[trial][answers].lava);
         }
-        pictures::Estimate regret = EstimateMean(regrets);
-        regret.low = std::max(0.0, regret.low);
-        findings.rows.push_back({{label, absl::StrCat(answers)}, {regret, EstimateShare(lava, 1)}});
+
+        findings.rows.push_back(
+            {{label, absl::StrCat(answers)}, {EstimateMean(regrets), EstimateShare(lava, 1)}});
       }
     }
     pictures::Chart& chart = findings.charts.emplace_back(findings.ChartOf(0, 1, 0));
@@ -187,6 +196,7 @@ class QuestionsExperiment : public Command {
   int error_period_ = 10;
   int64_t seed_ = 0;
   Publisher publisher_;
+  std::atomic<int> withdrawn_ = 0;
   std::vector<std::vector<Score>> scores_;  // By trial and number of answers.
 };
 
