@@ -111,12 +111,15 @@ def test_a_stream_resumes_on_another_server_with_all_its_changes() -> None:
                 assert stream.step(changes=[wall(2, 2)]).stop.reason == ird.Stop.REASON_NO_WAY
 
 
-def test_a_refused_report_is_forgotten_and_a_late_one_kept(server: ird.LocalServer, client: ird.Client) -> None:
+def test_only_refused_changes_are_forgotten(server: ird.LocalServer, client: ird.Client) -> None:
     with client.control_route(HALL, PRICES, ird.Cell(x=4)) as stream:
         stream.step(ird.Cell())
-        with pytest.raises(ird.IrdError, match="INVALID_ARGUMENT"):
-            stream.step(changes=[wall(2, 0), ird.CellChange(cell=ird.Cell(), features={"wet": float("nan")})])
-        assert stream.step().move.remaining_cost == pytest.approx(4)
+        bad = [ird.CellChange(cell=ird.Cell(x=x), features={"wet": float("nan")}) for x in (0, 1)]
+        for changes in ([bad[0], wall(2, 0), bad[1]], []):
+            with pytest.raises(ird.IrdError, match="INVALID_ARGUMENT"):
+                stream.step(changes=changes)
+        assert stream.step().move.remaining_cost == pytest.approx(6)
+        assert stream.step(changes=[wall(2, 0, blocked=False)]).move.remaining_cost == pytest.approx(4)
         with stalled(server), pytest.raises(ird.IrdError, match="DEADLINE_EXCEEDED"):
             stream.step(changes=[wall(2, 0)], timeout=0.05)
         assert stream.step(ird.Cell(x=1)).move.remaining_cost == pytest.approx(5)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import queue
+import re
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -76,7 +77,7 @@ class ControlStream:
 
         `position` is a cell, a pose or a state; with none, the robot is where it last was, or at the task's start.
         `step` is how many steps of a plan's episode are behind it. After an error the robot should stop, and may
-        step again: a report refused as INVALID_ARGUMENT is forgotten whole, and any other is sent again.
+        step again: the report is sent again, except for a change that the server refused as `changes[i]`.
         """
         report = ControlRequest()
         report.CopyFrom(self._last)
@@ -86,33 +87,37 @@ class ControlStream:
             getattr(report, "cell" if isinstance(position, Cell) else "pose").CopyFrom(position)
         elif position is not None:
             report.state = operator.index(position)
-        refused = False
         try:
             return self._connection._retry(lambda left: self._attempt(report, left),
                                            self._connection.timeout if timeout is None else timeout)
-        except IrdError as error:
-            refused = error.code == grpc.StatusCode.INVALID_ARGUMENT
-            raise
         finally:
-            if not refused:
-                self._remember(report)
+            self._remember(report)
 
     def _attempt(self, report: ControlRequest, timeout: float) -> ControlResponse:
-        resuming = self._call is None
+        request, resuming = report, self._call is None
         if self._call is None:
-            opening = ControlRequest(changes=self._changes.values())
-            opening.MergeFrom(self._task)
-            opening.MergeFrom(report)
-            report = opening
+            request = ControlRequest(changes=self._changes.values())
+            request.MergeFrom(self._task)
+            request.MergeFrom(report)
             self._call = _Call(self._connection._method("stream_stream", "Control", ControlResponse))
         try:
-            reply = self._call.exchange(report, timeout)
-        except BaseException:
+            reply = self._call.exchange(request, timeout)
+        except BaseException as error:
             self.close()  # Or a late answer would be taken for the next step's.
+            if isinstance(error, IrdError) and (refused := re.match(r"changes\[(\d+)\]", error.message)):
+                self._forget(int(refused[1]), request, report)
             raise
         self.resumptions += resuming and self._answered
         self._answered = True
         return reply
+
+    def _forget(self, index: int, request: ControlRequest, report: ControlRequest) -> None:
+        """Drops one change of `request`, which holds those replayed and then the report's."""
+        replayed = len(request.changes) - len(report.changes)
+        if index < replayed:
+            del self._changes[_place_key(request.changes[index])]
+        else:
+            del report.changes[index - replayed]
 
     def _remember(self, report: ControlRequest) -> None:
         for change in report.changes:
