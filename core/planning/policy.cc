@@ -1,8 +1,8 @@
 #include "core/planning/policy.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
+
+#include "core/compute/huge_pages.h"
 
 namespace ird {
 
@@ -18,13 +18,7 @@ DeterministicPolicy::DeterministicPolicy(int steps, int states, int actions)
     : width_(actions > 256 ? 2 : 1),
       step_bytes_(Pad(states) * width_),
       bytes_(std::make_unique_for_overwrite<uint8_t[]>(steps * step_bytes_)) {
-  // Faulting in small pages takes longer than computing what goes in them.
-  constexpr size_t kHugePage = 2 << 20;
-  void* first = bytes_.get();
-  size_t size = steps * step_bytes_;
-  if (std::align(kHugePage, kHugePage, first, size) != nullptr) {
-    madvise(first, size - size % kHugePage, MADV_HUGEPAGE);
-  }
+  AdviseHugePages(bytes_.get(), steps * step_bytes_);
 }
 
 void DeterministicPolicy::Probabilities(int step, int state, absl::Span<double> out) const {

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "absl/synchronization/mutex.h"
 #include "server/program/server.h"
 
 namespace ird::server {
@@ -23,6 +24,9 @@ absl::Status Run(const Flags& flags) {
     std::cout << "copied " << count << " resources to " << DescribeStore(*flags.copy_to) << '\n';
     return absl::OkStatus();
   }
+  // Debian's Abseil is built with this debugging aid on, which puts a global lock under every
+  // mutex.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   KeepScratchMemory(flags.capacity.threads);
   return Serve(flags);
 }
