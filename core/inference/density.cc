@@ -31,10 +31,20 @@ absl::StatusOr<Matrix> Alternatives(const std::vector<std::string>& names, const
   return weights;
 }
 
+// A site's goal has no features, yet a trip that is shorter spends the time saved there. Unless
+// that time counts as spent on `best`, answers would be about a constant that training left free,
+// and not about prices. Returns the differences of `totals` over all the features.
+Matrix MeasureFromGoal(const Observation& choice, const Matrix& totals,
+                       const std::vector<int>& positions, const Vector& best) {
+  const Matrix ground = choice.seen.topRows(choice.seen.rows() - 1);
+  const Vector lengths = totals * ConstantWeights(ground, Vector::Ones(ground.rows()));
+  return Widen(totals, positions, static_cast<int>(best.size())) - lengths * best.transpose();
+}
+
 }  // namespace
 
 absl::StatusOr<Density> Density::Create(const Observations& observations,
-                                        const std::vector<std::string>& names,
+                                        const std::vector<std::string>& names, const Vector& best,
                                         const Gaussian& prior, const InferenceOptions& options,
                                         const Context& context) {
   Density density;
@@ -68,6 +78,10 @@ absl::StatusOr<Density> Density::Create(const Observations& observations,
       term.rivals = Matrix::Zero(totals.rows() + 1, totals.cols());
       term.rivals.bottomRows(totals.rows()) =
           term.beta * (totals.rowwise() - term.observed.transpose());
+      if (observation->site && !observation->is_written()) {
+        term.rivals = MeasureFromGoal(*observation, term.rivals, term.positions, best);
+        term.positions = Positions(names, names);
+      }
       term.rivals_transposed = term.rivals.transpose();
     }
     density.terms_.push_back(std::move(term));

@@ -18,8 +18,9 @@ namespace ird {
 // Not for several threads at once: give each its own copy.
 class Density {
  public:
+  // `best` is the best training state's features, which the goal of a site stands for in a choice.
   static absl::StatusOr<Density> Create(const Observations& observations,
-                                        const std::vector<std::string>& names,
+                                        const std::vector<std::string>& names, const Vector& best,
                                         const Gaussian& prior, const InferenceOptions& options,
                                         const Context& context);
 

@@ -51,14 +51,15 @@ absl::StatusOr<Inference> Infer(const Observations& observations, const Inferenc
   Inference inference{.samples = {.names = FeatureNames(observations)}};
   const std::vector<std::string>& names = inference.samples.names;
   IRD_RETURN_IF_ERROR(CheckOptions(options, std::ssize(names)));
-  IRD_ASSIGN_OR_RETURN(const Gaussian prior,
-                       MakePrior(names, SurveyTraining(observations, names), options));
+  const std::optional<Training> training = SurveyTraining(observations, names);
+  IRD_ASSIGN_OR_RETURN(const Gaussian prior, MakePrior(names, training, options));
+  const Vector best = training ? training->best : Vector::Zero(std::ssize(names));
   const Observations written = Written(observations);
   const Vector start = FirstGuess(written, names, prior.mean);
   const auto warm_up = [&](const Observations& evidence, const std::optional<Density>& surrogate,
                            const ProgressCallback& report) -> absl::StatusOr<Sampler> {
     IRD_ASSIGN_OR_RETURN(const Density density,
-                         Density::Create(evidence, names, prior, options, context));
+                         Density::Create(evidence, names, best, prior, options, context));
     IRD_ASSIGN_OR_RETURN(const Gaussian fit, FitAtMode(density, prior, start, context));
     Sampler sampler(density, surrogate, fit, options, context, report);
     IRD_RETURN_IF_ERROR(sampler.WarmUp());
@@ -77,7 +78,7 @@ absl::StatusOr<Inference> Infer(const Observations& observations, const Inferenc
     Observations choices = observations;
     std::erase_if(choices, [](const auto& observation) { return observation->is_written(); });
     IRD_ASSIGN_OR_RETURN(Density answers,
-                         Density::Create(choices, names, before.fit(), {}, context));
+                         Density::Create(choices, names, best, before.fit(), {}, context));
     surrogate.emplace(std::move(answers));
   }
   IRD_ASSIGN_OR_RETURN(Sampler sampler, warm_up(observations, surrogate, progress));

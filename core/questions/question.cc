@@ -11,6 +11,7 @@
 #include "core/mdp/soft_sweep.h"
 #include "core/planning/occupancy.h"
 #include "core/planning/value_iteration.h"
+#include "core/questions/anchor.h"
 #include "core/questions/candidates.h"
 #include "core/questions/information.h"
 
@@ -106,7 +107,10 @@ absl::StatusOr<Question> AskFrom(const Candidates& candidates, const Mdp& mdp, c
       (mdp.is_site() ? kVisibleSiteSteps : kVisibleSteps) * mdp.features().Magnitudes());
 
   const int stride = (belief.weights().rows() - 1) / kMostSamples + 1;
-  const Matrix samples = belief.weights()(Eigen::seq(0, Eigen::last, stride), Eigen::all);
+  // As in inference, a site's goal stands for the best training state.
+  const Matrix weights =
+      mdp.is_site() ? AnchoredWeights(belief, mdp.features(), 0) : belief.weights();
+  const Matrix samples = weights(Eigen::seq(0, Eigen::last, stride), Eigen::all);
   const Matrix returns = Multiply(totals(distinct, Eigen::all), samples.transpose());
   std::vector<int> list = options.random || returns.rows() <= options.choice_count
                               ? RandomList(returns.rows(), options.choice_count, random)

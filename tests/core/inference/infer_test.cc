@@ -151,7 +151,7 @@ TEST_F(TwoWeights, AddingAConstantToAllFeaturesLeavesThePosteriorUnchanged) {
     const auto log_density = [&](double shift) {
       const World world = RandomTabular(3, {.shift = shift});
       LaneMatrix gradient;
-      return Unwrap(Density::Create({Observed(world, {proxy_})}, {"f0", "f1"}, prior,
+      return Unwrap(Density::Create({Observed(world, {proxy_})}, {"f0", "f1"}, prior.mean, prior,
                                     {.normalizer = normalizer}, {}))
           .Evaluate(points, {}, gradient);
     };
@@ -194,6 +194,21 @@ TEST(Infer, FindsTheOpenSideOfASharpAnswer) {
     const Spread lava = SpreadOf(Unwrap(Infer(observations, options, {})).samples.weights.col(2));
     EXPECT_NEAR(lava.mean, -100 * std::sqrt(2 / std::numbers::pi), 7);
     EXPECT_NEAR(lava.stddev, 100 * std::sqrt(1 - 2 / std::numbers::pi), 6);
+  }
+}
+
+// Each answer prefers gravel priced like dirt to dearer and to cheaper gravel. Training's goal has
+// a feature and the site's has none, and that must not loosen the price.
+TEST(Infer, AnswersOnASiteFixAPriceAgainstTheTrainingGoal) {
+  const std::vector<absl::string_view> rows(12, "....vv....vvv.......");
+  const auto priced = [](double gravel) { return NamedValues{{"dirt", -4}, {"gravel", gravel}}; };
+  const auto answer = Observed(Drawn(rows), {priced(-4), 1, Choice{{priced(-2), priced(-8)}, 100}});
+  const auto written =
+      Observed(Drawn({"..g...", "......", "...g.T"}), {NamedValues{{"dirt", -1}, {"grass", -3}}});
+  for (const WeightSummary& weight : Learn({written, answer})->Summarize()) {
+    if (weight.feature != "gravel") continue;
+    EXPECT_GT(weight.spread.low, -3);
+    EXPECT_LT(weight.spread.high, -0.3);
   }
 }
 
