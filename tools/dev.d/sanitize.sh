@@ -15,5 +15,6 @@ for kind in "${kinds[@]}"; do
     -DCMAKE_COMPILE_WARNING_AS_ERROR=OFF
   ninja -C "$folder" -j "$(nproc)" "${part}all"
   UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1 \
+    LSAN_OPTIONS="suppressions='$PWD/tools/leaks.supp':print_suppressions=0" \
     ctest --test-dir "$folder/$part" -j "$(nproc)" --output-on-failure --no-tests=error "$@"
 done
