@@ -22,12 +22,13 @@ Refit RefitToDraws(const Matrix& positions, const Matrix& gradients) {
       0.5 * (QuadraticForms(axes, Covariance(positions + gradients)).array() - spreads - pulls);
 
   // For a Gaussian the root of spread over pull is the variance. At a wall the pull says nothing of
-  // the open side, so stay within the noise of the spread (Marchenko and Pastur's edge).
+  // the open side, so stay within the noise of the spread (Marchenko and Pastur's edge). An axis
+  // that too few draws left unexplored has no spread, and keeps its scale.
   const double noise = std::pow(1 + std::sqrt(1.0 * positions.cols() / positions.rows()), 2);
   const Vector variances = ((spreads + kLeastVariance) / (pulls + kLeastVariance))
                                .sqrt()
                                .max(spreads / noise)
-                               .min(spreads * noise * noise)
+                               .min((spreads * noise * noise).max(1))
                                .max(kLeastVariance);
   const Vector scales = variances.cwiseSqrt();
   // An open side whose wall was not met is linear too, with the prior's much weaker pull.

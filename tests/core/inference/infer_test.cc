@@ -226,6 +226,14 @@ TEST(Infer, ConvergesWithNoOptionSetOnRandomWorlds) {
   }
 }
 
+TEST(Infer, NeedsFewGradientsWithMoreFeaturesThanWarmUpHasDraws) {
+  const World world =
+      RandomTabular(1, {.states = 30, .outcomes = 1, .features = 250, .by_action = false});
+  const Inference inference =
+      Unwrap(Infer({Observed(world, {NamedValues{{"f0", 1}}, 0.1})}, {}, {}));
+  EXPECT_LT(inference.diagnostics.gradient_count, 60'000);
+}
+
 TEST(Diagnose, GivesTheKnownEffectiveSizeOfAnAutoregression) {
   Random random(1, "noise");
   Matrix draws = RandomNormal(random, 40'000, 1);
