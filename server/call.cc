@@ -17,9 +17,10 @@ constexpr absl::Duration kMemoryWait = absl::Seconds(2);
 // is kept for threads that end with their work, and for times when a robot is being steered.
 void GiveWay() {
   thread_local bool given = false;
-  if (std::exchange(given, true)) return;
   const sched_param none = {};
-  sched_setscheduler(0, SCHED_IDLE, &none);
+  if (!std::exchange(given, true)) sched_setscheduler(0, SCHED_IDLE, &none);
+  // The scheduler still hands such a thread a whole time slice now and then, while a step waits.
+  sched_yield();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/compute/denormals.h"
+#include "core/compute/huge_pages.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/mdp/sweep_kernel.cc"
@@ -249,7 +250,10 @@ class Sweep {
     const int length = SegmentLength(horizon, record * sizeof(double));
     const int segments = (horizon + length - 1) / length;
     const Eigen::Index needed = length * record + segments * values;
-    if (buffers_.tape.size() < needed) buffers_.tape.resize(needed);
+    if (buffers_.tape.size() < needed) {
+      buffers_.tape.resize(needed);
+      AdviseHugePages(buffers_.tape.data(), needed * sizeof(double));
+    }
     double* records = buffers_.tape.data();
     double* checkpoints = records + length * record;  // The values at the end of each segment.
 
@@ -293,7 +297,7 @@ class Sweep {
   // Fills the tape with the segment that starts at step `first`. False if interrupted.
   template <typename Domain>
   bool Record(const Domain& domain, int first, int length, const double* later) {
-    const int64_t work = std::ssize(layout_.transitions.next_states);
+    const int64_t work = std::ssize(layout_.transitions.next_states) * kWidth;
     for (int step = std::min(first + length, layout_.horizon) - 1; step >= first; --step) {
       double* record = buffers_.tape.data() + (step - first) * domain.record_size() * kWidth;
       domain.Backward(step, later, record);
