@@ -12,7 +12,7 @@ namespace {
 // By default glibc hands a plan's few megabytes back after every call, and faulting them in again
 // takes longer than the plan. What it keeps instead is bounded by having few arenas.
 void KeepScratchMemory(int threads) {
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
   mallopt(M_ARENA_MAX, threads);
 }
