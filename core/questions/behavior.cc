@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
+#include <memory>
 #include <utility>
 
 #include "base/status.h"
@@ -24,20 +24,21 @@ constexpr double kStayPerLength = 3;
 // The robot under one choice.
 class Traveler {
  public:
-  Traveler(Tariff tariff, double radius, Vector rewards)
-      : router_(std::move(tariff), radius), rewards_(std::move(rewards)) {}
+  Traveler(std::unique_ptr<const Router> router, Vector rewards)
+      : router_(std::move(router)), rewards_(std::move(rewards)) {}
 
-  const CostMap& map() const { return router_.map(); }
+  const CostMap& map() const { return router_->map(); }
   bool IsOpen(int state) const { return (map().square(state).marks & kBarredMarks) == 0; }
 
   // FAILED_PRECONDITION where the trip cannot be made.
   absl::StatusOr<Behavior> Travel(const Trip& trip, const Context& context) const {
-    IRD_ASSIGN_OR_RETURN(Route route, router_.Find(SensedMap(map()), trip, context));
+    IRD_ASSIGN_OR_RETURN(Route route, router_->Find(SensedMap(map()), trip, context));
     if (route.obstacle) return absl::FailedPreconditionError(route.obstacle->message);
     // A route always arrives, but the agent that the answer is about stays wherever it is paid to.
     double stay = 0;
     if (const std::optional<int> camp = NearestEarning(trip.start)) {
-      IRD_ASSIGN_OR_RETURN(Route way, router_.Find(SensedMap(map()), {trip.start, *camp}, context));
+      IRD_ASSIGN_OR_RETURN(Route way,
+                           router_->Find(SensedMap(map()), {trip.start, *camp}, context));
       if (!way.obstacle) stay = kStayPerLength * std::exchange(route, std::move(way)).length;
     }
     Vector totals = stay * FeaturesAt(route.states.back());
@@ -67,11 +68,11 @@ class Traveler {
     return nearest;
   }
 
-  Router router_;
+  std::unique_ptr<const Router> router_;
   Vector rewards_;  // By kind.
 };
 
-using Travelers = std::deque<Traveler>;  // They cannot be moved.
+using Travelers = std::vector<Traveler>;
 
 // The least and the most that the choices make a cell cost.
 std::pair<double, double> RateRange(const Travelers& travelers, int state) {
@@ -118,9 +119,17 @@ int WalkClear(const Travelers& travelers, int state, int move) {
 std::vector<Trip> ProposeTrips(const Travelers& travelers) {
   std::vector<int32_t> disputed;
   std::vector<int32_t> open;
+  const FeatureTable& features = travelers[0].map().tariff().mdp().features();
+  std::vector<std::optional<bool>> in_dispute(features.kind_count());
   for (int state = 0; state < travelers[0].map().grid().cell_count(); ++state) {
-    if (travelers[0].IsOpen(state))
-      (IsDisputed(travelers, state) ? disputed : open).push_back(state);
+    if (!travelers[0].IsOpen(state)) continue;
+    std::optional<bool>& known = in_dispute[features.kind(state)];
+    if (!known) known = IsDisputed(travelers, state);
+    if (*known) {
+      disputed.push_back(state);
+    } else if (disputed.empty()) {
+      open.push_back(state);
+    }
   }
   const std::vector<int32_t>& cells = disputed.empty() ? open : disputed;
   if (cells.empty()) return {};
@@ -171,10 +180,17 @@ absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Mdp
                                                  const std::optional<Trip>& trip, double radius,
                                                  const Context& context) {
   const FeatureTable& features = site->features();
-  Travelers travelers;
-  for (const auto& weights : choices.rowwise()) {
+  const auto prepare = [&](const Vector& weights) -> absl::StatusOr<Traveler> {
     IRD_ASSIGN_OR_RETURN(Tariff tariff, Tariff::Literal(site, features.Name(weights)));
-    travelers.emplace_back(std::move(tariff), radius, features.rows() * weights.transpose());
+    return Traveler(std::make_unique<Router>(std::move(tariff), radius), features.rows() * weights);
+  };
+  std::vector<absl::StatusOr<Traveler>> prepared(choices.rows());
+  context.ParallelFor(static_cast<int>(choices.rows()),
+                      [&](int i) { prepared[i] = prepare(choices.row(i)); });
+  Travelers travelers;
+  for (absl::StatusOr<Traveler>& result : prepared) {
+    IRD_ASSIGN_OR_RETURN(Traveler traveler, std::move(result));
+    travelers.push_back(std::move(traveler));
   }
   std::vector<Behavior> best;
   if (trip) {

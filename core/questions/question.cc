@@ -143,9 +143,14 @@ absl::StatusOr<Question> SuggestQuestion(const Mdp& mdp, const Belief& belief,
                                      ? PriceCandidates(mdp.features(), belief)
                                      : std::vector{DrawCandidates(mdp.features(), belief, random)};
   if (options.random) sets = {sets[random.Below(std::ssize(sets))]};
+  std::vector<absl::StatusOr<Question>> questions(sets.size());
+  context.ParallelFor(static_cast<int>(sets.size()), [&](int i) {
+    Random own = random;
+    questions[i] = AskFrom(sets[i], mdp, belief, options, own, context);
+  });
   Question best = {.bits = -1};
-  for (const Candidates& set : sets) {
-    IRD_ASSIGN_OR_RETURN(Question question, AskFrom(set, mdp, belief, options, random, context));
+  for (absl::StatusOr<Question>& result : questions) {
+    IRD_ASSIGN_OR_RETURN(Question question, std::move(result));
     if (question.bits > best.bits) best = std::move(question);
   }
   return best;
