@@ -60,7 +60,8 @@ class Search {
   }
 
   LaneValues Next() {
-    const LaneValues outwards(0.4, 0.8, 1.2, 1.7, 2.3, 3, 4, 6);
+    // Modest, since one lane that overshoots sends the whole sweep into the slow log domain.
+    const LaneValues outwards(0.3, 0.6, 0.9, 1.2, 1.5, 1.9, 2.4, 3);
     if (std::isinf(above_.position)) return below_.position + outwards;
     if (std::isinf(below_.position)) return above_.position - outwards;
 
