@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 
 #include "absl/strings/str_format.h"
-#include "core/mdp/checks.h"
+#include "server/convert/route.h"
 
 namespace ird::server {
 namespace {
@@ -38,8 +38,7 @@ absl::StatusOr<const Grid*> GridOf(const World& world) {
 absl::StatusOr<std::shared_ptr<const SharedRouter>> SharedRouter::Load(
     const Call& call, const World& world, const Reward& reward, const Risk& risk, double radius) {
   IRD_ASSIGN_OR_RETURN(const Grid* grid, GridOf(world));
-  IRD_RETURN_IF_ERROR(CheckNumber(radius, "robot_radius"));
-  if (radius < 0) return Invalid("robot_radius", "is ", radius, ", but must not be negative");
+  IRD_RETURN_IF_ERROR(CheckRadius(radius));
   if (reward.posterior != nullptr && risk.scope != RiskScope::kStep) {
     return Invalid("risk.scope", "is RISK_SCOPE_TRAJECTORY, but a route is judged step by step");
   }

@@ -53,4 +53,10 @@ void WriteWaypoints(const Grid& grid, absl::Span<const int32_t> states, int begi
   }
 }
 
+absl::Status CheckRadius(double radius) {
+  IRD_RETURN_IF_ERROR(CheckNumber(radius, "robot_radius"));
+  if (radius < 0) return Invalid("robot_radius", "is ", radius, ", but must not be negative");
+  return absl::OkStatus();
+}
+
 }  // namespace ird::server

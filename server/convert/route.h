@@ -42,4 +42,7 @@ void WriteWaypoints(const Grid& grid, absl::Span<const int32_t> states, int begi
                     google::protobuf::RepeatedPtrField<v1::Cell>& cells,
                     google::protobuf::RepeatedPtrField<v1::Pose>& poses);
 
+// Refusals name the field `robot_radius`.
+absl::Status CheckRadius(double radius);
+
 }  // namespace ird::server

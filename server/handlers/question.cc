@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "core/mdp/checks.h"
 #include "core/mdp/soft_sweep.h"
 #include "core/questions/anchor.h"
 #include "core/questions/behavior.h"
@@ -20,10 +19,7 @@ namespace {
 using Request = v1::SuggestQuestionRequest;
 
 absl::StatusOr<std::optional<Trip>> ToTrip(const Mdp& mdp, const Request& request) {
-  IRD_RETURN_IF_ERROR(CheckNumber(request.robot_radius(), "robot_radius"));
-  if (request.robot_radius() < 0) {
-    return Invalid("robot_radius", "is ", request.robot_radius(), ", but must not be negative");
-  }
+  IRD_RETURN_IF_ERROR(CheckRadius(request.robot_radius()));
   if (request.origin_case() == Request::ORIGIN_NOT_SET &&
       request.destination_case() == Request::DESTINATION_NOT_SET) {
     return std::nullopt;
