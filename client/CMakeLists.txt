@@ -8,7 +8,7 @@ target_include_directories(ird_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_S
 target_compile_features(ird_client PUBLIC cxx_std_17)
 target_link_libraries(ird_client PUBLIC ird_messages absl::status absl::statusor absl::time
                                  PRIVATE ird_proto absl::random_random OpenSSL::Crypto
-                                         $<BUILD_INTERFACE:ird_base>)
+                                         $<BUILD_INTERFACE:ird_root>)
 
 add_subdirectory(formats)
 add_subdirectory(pictures)

@@ -21,6 +21,15 @@ function(ird_sources target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
 endfunction()
 
+# ird_expose(<target> <scope> <folder>) lets the target's users include that one folder of the project.
+function(ird_expose target scope folder)
+  set(root ${PROJECT_BINARY_DIR}/include/${target})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${root}/${parent})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+  target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
+endfunction()
+
 # ird_precompile(<target> <group>...) precompiles the slow library headers of each group: EIGEN,
 # PROTOBUF, GRPC, GTEST or CLI11. It takes two thirds off the time of a file that includes gRPC.
 function(ird_precompile target)

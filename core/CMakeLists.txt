@@ -3,13 +3,28 @@ find_package(Eigen3 3.4 CONFIG REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 pkg_check_modules(Clp REQUIRED IMPORTED_TARGET clp)
 
-add_library(ird_core STATIC)
-ird_sources(ird_core compute mdp inference planning routing target questions)
-ird_precompile(ird_core EIGEN)
-# Whole cache lines for the kernels. Processors between SSE2 and AVX2 take the portable code.
-target_compile_definitions(ird_core PUBLIC EIGEN_MAX_ALIGN_BYTES=64
-                           PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
-target_link_libraries(
-  ird_core
-  PUBLIC ird_base Eigen3::Eigen absl::flat_hash_map absl::function_ref absl::span absl::synchronization
-  PRIVATE PkgConfig::Highway PkgConfig::Clp Threads::Threads)
+# Each folder is a library that may use only those before it. Its include path holds a link to each
+# of those folders and nothing else, so including a later one does not compile.
+set(earlier ird_base)
+foreach(layer IN ITEMS compute mdp inference risk planning routing target questions)
+  set(library ird_core_${layer})
+  add_library(${library} STATIC)
+  ird_sources(${library} ${layer})
+  ird_expose(${library} PUBLIC core/${layer})
+  # Whole cache lines for the kernels. Processors between SSE2 and AVX2 take the portable code.
+  target_compile_definitions(${library} PUBLIC EIGEN_MAX_ALIGN_BYTES=64
+                             PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+  target_link_libraries(
+    ${library}
+    PUBLIC ${earlier} Eigen3::Eigen absl::flat_hash_map absl::function_ref absl::span absl::synchronization
+    PRIVATE PkgConfig::Highway PkgConfig::Clp Threads::Threads)
+  if(layer STREQUAL compute)
+    ird_precompile(${library} EIGEN)
+  else()
+    target_precompile_headers(${library} REUSE_FROM ird_core_compute)
+  endif()
+  set(earlier ${library})
+endforeach()
+
+add_library(ird_core INTERFACE)
+target_link_libraries(ird_core INTERFACE ${earlier} ird_root)

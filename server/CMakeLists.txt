@@ -7,7 +7,7 @@ add_subdirectory(store)
 
 # The server's logic. It includes no gRPC and needs no socket.
 add_library(ird_service STATIC)
-ird_sources(ird_service . access admission catalog control convert handlers)
+ird_sources(ird_service . access admission catalog control convert handlers planners)
 ird_precompile(ird_service EIGEN PROTOBUF)
 target_link_libraries(ird_service PUBLIC ird_core ird_messages ird_store absl::cleanup absl::random_random
                                          OpenSSL::Crypto)

@@ -9,7 +9,7 @@
 #include "core/compute/random.h"
 #include "core/mdp/build.h"
 #include "core/mdp/soft_sweep.h"
-#include "core/planning/value_iteration.h"
+#include "core/mdp/value_iteration.h"
 #include "hwy/targets.h"
 
 namespace ird {
@@ -23,13 +23,14 @@ Mdp Yard(int side, Grid::Options options) {
   }
   rows.front().front() = 'g';
   rows.back().back() = 'T';
-  return *BuildMdp(GridSpec{.horizon = 3 * side,
-                            .rows = {rows.begin(), rows.end()},
-                            .terrains = {{.symbol = ".", .features = {{"dirt", 1}}},
-                                         {.symbol = "g", .features = {{"grass", 1}}},
-                                         {.symbol = "T", .goal = true}},
-                            .start = Cell{0, 0},
-                            .options = options});
+  return *BuildWorld(GridSpec{.horizon = 3 * side,
+                              .rows = {rows.begin(), rows.end()},
+                              .terrains = {{.symbol = ".", .features = {{"dirt", 1}}},
+                                           {.symbol = "g", .features = {{"grass", 1}}},
+                                           {.symbol = "T", .goal = true}},
+                              .start = Cell{0, 0},
+                              .options = options})
+              ->episodes();
 }
 
 benchmark::Counter TimePer(int64_t count) {

@@ -23,7 +23,10 @@ absl::StatusOr<std::optional<v1::PlanResponse>> PlanLiterally(const Client& clie
   } else {
     request.set_mdp(wary.mdp());
   }
-  return client.Plan(request);
+  absl::StatusOr<v1::PlanResponse> plan = client.Plan(request);
+  // Where a layer lacks data, literal weights have no meaning.
+  if (absl::IsInvalidArgument(plan.status())) return std::nullopt;
+  return plan;
 }
 
 }  // namespace ird::cli

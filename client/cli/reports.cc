@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/names.h"
 #include "client/cli/output.h"
+#include "client/cli/reward_flags.h"
 
 namespace ird::cli {
 namespace {
@@ -37,21 +38,12 @@ std::vector<std::string> SpreadRow(const std::string& label, const v1::Spread& s
   return row;
 }
 
-void PrintFence(const v1::FenceReport& fence) {
-  if (fence.unfamiliar_state_count() == 0) return;
-  const std::string ground = absl::StrCat(Count(fence.unfamiliar_state_count(), "unfamiliar state"),
-                                          " (", Listed(fence.features()), ")");
-  if (fence.expected_touches() > 0) {
-    Paragraph("It cannot be sure to avoid the ", ground, ": it expects ",
-              Number(fence.expected_touches()), " steps on or past them.");
-  } else {
-    Paragraph("It keeps off the ", ground, ".");
+std::string FamiliarRange(const v1::Posterior& posterior, const v1::WeightSummary& weight) {
+  if (weight.has_familiar()) {
+    return absl::StrFormat("%.3g to %.3g", weight.familiar().min(), weight.familiar().max());
   }
-  if (fence.stopped()) {
-    Paragraph(
-        "The fence stopped it: unfamiliar ground is on the goal or in the way. Say what that "
-        "ground costs with `ird ask`, or plan with --no-fence.");
-  }
+  if (std::ranges::count(posterior.forbidden_features(), weight.feature()) > 0) return "forbidden";
+  return weight.seen() ? "-" : "never seen in training";
 }
 
 std::string Cause(const v1::RiskDriver& driver) {
@@ -60,6 +52,14 @@ std::string Cause(const v1::RiskDriver& driver) {
       return "never seen in training";
     case v1::RiskDriver::CAUSE_NEW_COMBINATION:
       return "each seen in training, but never in this combination";
+    case v1::RiskDriver::CAUSE_OUT_OF_RANGE:
+      return "beyond the amounts that are familiar";
+    case v1::RiskDriver::CAUSE_FORBIDDEN:
+      return "forbidden";
+    case v1::RiskDriver::CAUSE_NO_DATA:
+      return "the map has no data there";
+    case v1::RiskDriver::CAUSE_UNCLASSIFIED:
+      return "ground of no known class";
     default:
       return "seen in training, which left the weight loose";
   }
@@ -90,22 +90,26 @@ void PrintMdp(const v1::Mdp& mdp) {
             summary.feature_names().empty() ? "none" : Listed(summary.feature_names()), ".");
 }
 
+bool IsPriceList(const v1::ProxyReward& proxy) {
+  return !proxy.has_choice() && (proxy.price_list() || proxy.has_derived_mdp());
+}
+
 void PrintProxy(const v1::ProxyReward& proxy) {
   const std::string kind =
       proxy.has_choice()
           ? absl::StrCat("weights picked over ", Count(proxy.choice().rejected_size(), "other"))
       : proxy.has_table() ? "a reward table"
                           : "written weights";
-  Paragraph(ShortName(proxy.name()), " is ", kind, ", with rationality ",
-            Number(proxy.rationality()), ".");
-  if (proxy.has_derived_mdp()) {
-    const v1::DerivedMdp& derived = proxy.derived_mdp();
-    Paragraph("Training uses ", Count(derived.state_count(), "state"), " from tiles ",
-              Count(derived.tile_size(), "cell"), " wide, with horizon ", derived.horizon(), ".");
-    if (!derived.unpriced_features().empty()) {
-      Paragraph("Not priced, and so unfamiliar: ", Listed(derived.unpriced_features()), ".");
-    }
-  }
+  Paragraph(ShortName(proxy.name()), " is ",
+            IsPriceList(proxy)
+                ? "a price list: " + FormatWeights(proxy.weights())
+                : absl::StrCat(kind, ", with rationality ", Number(proxy.rationality())),
+            ".");
+  const auto& unpriced =
+      proxy.has_derived_mdp() ? proxy.derived_mdp().unpriced_features() : proxy.unpriced_features();
+  if (!unpriced.empty()) Paragraph("Not priced, and so unfamiliar: ", Listed(unpriced), ".");
+  PrintUnmapped(proxy);
+  if (IsPriceList(proxy)) return;
   Rows rows = {{"feature", "weight", "collected in training"}};
   const auto& weights = proxy.weights().values();
   for (const auto& [feature, total] : Sorted(proxy.expected_features())) {
@@ -116,6 +120,16 @@ void PrintProxy(const v1::ProxyReward& proxy) {
   PrintTable(rows);
 }
 
+void PrintUnmapped(const v1::ProxyReward& proxy) {
+  if (proxy.unmapped_features().empty()) return;
+  Paragraph("On no cell of this map, but priced for robots that meet it: ",
+            Listed(proxy.unmapped_features()), ".");
+}
+
+bool HasSuppliedSamples(const v1::Posterior& posterior) {
+  return posterior.diagnostics().max_r_hat() == 0;
+}
+
 void PrintPosterior(const v1::Posterior& posterior) {
   const std::vector<std::string> proxies = ProxiesOf(posterior);
   const v1::Diagnostics& diagnostics = posterior.diagnostics();
@@ -123,28 +137,55 @@ void PrintPosterior(const v1::Posterior& posterior) {
   Paragraph(ShortName(posterior.name()), " rests on ",
             proxies.empty() ? "no proxy reward" : absl::StrJoin(proxies, ", "), ".");
   PrintWeights(posterior);
+  if (!posterior.forbidden_features().empty())
+    Paragraph("Forbidden: ", Listed(posterior.forbidden_features()), ".");
   if (diagnostics.gradient_count() == 0) {
-    Paragraph(Count(diagnostics.sample_count(), "sample"), ", supplied by the caller.");
+    Paragraph(Count(diagnostics.sample_count(), "sample"), HasSuppliedSamples(posterior)
+                                                               ? ", supplied by the caller."
+                                                               : ", drawn about the prices.");
     return;
   }
   const bool sampled = posterior.options().normalizer() == v1::NORMALIZER_SAMPLE;
   Paragraph(sampled ? "Sample-Z" : "MaxEnt-Z", " with beta ", Number(posterior.options().beta()),
             ": ", diagnostics.sample_count(), " samples, ",
-            std::lround(diagnostics.min_effective_sample_size()), " effective, R-hat ",
-            absl::StrFormat("%.3f", diagnostics.max_r_hat()), ", ",
+            std::lround(diagnostics.min_effective_sample_size()), " effective",
+            diagnostics.min_tail_effective_sample_size() > 0
+                ? absl::StrCat(" (", std::lround(diagnostics.min_tail_effective_sample_size()),
+                               " in the tails)")
+                : "",
+            ", R-hat ", absl::StrFormat("%.3f", diagnostics.max_r_hat()), ", ",
             Count(diagnostics.divergences(), "divergence"), ".");
 }
 
 void PrintWeights(const v1::Posterior& posterior) {
-  Rows rows = {{"feature", "5%", "median", "95%", "mean", "written"}};
+  Rows rows = {{"feature", "5%", "median", "95%", "mean", "written", "familiar"}};
   for (const v1::WeightSummary& weight : posterior.weights()) {
     std::vector<std::string>& row = rows.emplace_back(SpreadRow(weight.feature(), weight.spread()));
     row.push_back(weight.has_written() ? Number(weight.written()) : "-");
-    if (!weight.seen()) row.push_back("never seen in training");
+    row.push_back(FamiliarRange(posterior, weight));
   }
   Say("");
   PrintTable(rows);
   Say("");
+}
+
+void PrintFence(const v1::FenceReport& fence) {
+  if (fence.unfamiliar_state_count() == 0) return;
+  const std::string ground =
+      absl::StrCat(Count(fence.unfamiliar_state_count(), "unfamiliar state"), ": ", fence.reason());
+  if (fence.escaping())
+    Paragraph("It starts on unfamiliar ground, and leaves by the shortest way.");
+  if (fence.expected_touches() > 0) {
+    Paragraph("It cannot be sure to avoid the ", ground, ". It expects ",
+              Number(fence.expected_touches()), " steps on or past them.");
+  } else {
+    Paragraph("It keeps off the ", ground, ".");
+  }
+  if (fence.stopped()) {
+    Paragraph(
+        "The fence stopped it: unfamiliar ground is on the goal or in the way. Say what that "
+        "ground costs with `ird ask`, or plan with --no-fence.");
+  }
 }
 
 void PrintPlan(const v1::PlanResponse& plan) {
@@ -168,8 +209,8 @@ void PrintPlan(const v1::PlanResponse& plan) {
   }
   PrintFence(plan.fence());
   if (!plan.overpriced_features().empty()) {
-    Paragraph("Shunned in training, and so taken to be worse than written: ",
-              Listed(plan.overpriced_features()), ".");
+    Paragraph("Taken to cost over twice what was written: ", Listed(plan.overpriced_features()),
+              ".");
   }
 }
 

@@ -16,12 +16,16 @@ std::string Kind(const v1::MdpSummary& summary);
 std::vector<std::string> ProxiesOf(const v1::Posterior& posterior);
 
 void PrintMdp(const v1::Mdp& mdp);
+bool IsPriceList(const v1::ProxyReward& proxy);
 void PrintProxy(const v1::ProxyReward& proxy);
+void PrintUnmapped(const v1::ProxyReward& proxy);
+bool HasSuppliedSamples(const v1::Posterior& posterior);
 // What it rests on, whether it converged, and a table of the weights' intervals.
 void PrintPosterior(const v1::Posterior& posterior);
 // The table alone, between blank lines.
 void PrintWeights(const v1::Posterior& posterior);
 // Whether the plan arrives, what it collects, and what held it back.
+void PrintFence(const v1::FenceReport& fence);
 void PrintPlan(const v1::PlanResponse& plan);
 void PrintExplanation(const v1::Explanation& explanation);
 

@@ -1,8 +1,10 @@
 #include "client/cli/reward_flags.h"
 
+#include <algorithm>
 #include <map>
 
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "client/cli/names.h"
 #include "client/cli/output.h"
@@ -29,6 +31,12 @@ absl::Status NameTheFlag(const absl::Status& refusal) {
       {"risk.alpha", "--alpha"},
       {"risk.scope", "--scope"},
       {"risk.baseline", "--baseline"},
+      {"risk.touch_tolerance", "--touch-tolerance"},
+      {"risk.zero_layers", "--zero-layers"},
+      {"proxy_reward.price_list", "--price-list"},
+      {"proxy_reward.choice.slip_rate", "--slip-rate"},
+      {"posterior.limits", "--limit"},
+      {"posterior.forbidden_features", "--forbid"},
       {"proxy_reward.weights.values", "--weights"},
       {"proxy_reward.table.values", "--table"},
       {"proxy_reward.rationality", "--rationality"},
@@ -38,12 +46,18 @@ absl::Status NameTheFlag(const absl::Status& refusal) {
       {"posterior.options.prior.mean", "--prior-mean"},
       {"posterior.options.prior.stddev", "--prior-stddev"},
       {"posterior.options.alternative_proxies", "--alternatives"}};
-  absl::string_view words = refusal.message();
+  // The same for the ways on that a refusal names.
+  const std::string message = absl::StrReplaceAll(
+      refusal.message(), {{"set `unnamed_are_zero`", "pass --unnamed-are-zero"},
+                          {"name it in risk.zero_layers", "name it with --zero-layers"},
+                          {"set options.prior to", "pass --prior zero-mean to"},
+                          {"set risk.disable_fence", "pass --no-fence"}});
+  absl::string_view words = message;
   for (const auto& [field, flag] : kFlags) {
     if (absl::ConsumePrefix(&words, field))
       return absl::Status(refusal.code(), absl::StrCat(flag, words));
   }
-  return refusal;
+  return {refusal.code(), message};
 }
 
 std::string FormatWeights(const v1::Weights& weights) {
@@ -84,11 +98,21 @@ absl::StatusOr<v1::Reward> RewardFlags::Read() const {
   return reward;
 }
 
-void RiskFlags::Declare(Flags& flags) {
+void RiskFlags::Declare(Flags& flags, Use use) {
   Flags risk = flags.Under("Risk, for a posterior");
+  risk.Add("--no-fence", &no_fence_, "As in the paper: unfamiliar states cost only their risk");
+  risk.Add("--zero-layers LIST", &zero_layers_,
+           "Layers that training had, and that this map lacks because they are 0");
+  if (use != Use::kRoute) {
+    risk.Add("--touch-tolerance T", &touch_tolerance_,
+             "Expect at most this many more touches of unfamiliar ground than the fewest possible. "
+             "Default: 0.001");
+  }
+  if (use == Use::kTarget) return;
   risk.Add("--alpha A", &alpha_,
            "Maximise the mean of the worst 1 - A of the samples: 0 is the mean, 1 the worst case. "
            "Default: 0.8");
+  if (use == Use::kRoute) return;
   risk.Choose<v1::RiskScope>(
       "--scope", &scope_, "Judge each step, or the whole return. Default: step",
       {{"step", v1::RISK_SCOPE_STEP}, {"trajectory", v1::RISK_SCOPE_TRAJECTORY}});
@@ -98,7 +122,6 @@ void RiskFlags::Declare(Flags& flags) {
                              {"initial-state", v1::BASELINE_INITIAL_STATE},
                              {"log-partition", v1::BASELINE_LOG_PARTITION},
                              {"none", v1::BASELINE_NONE}});
-  risk.Add("--no-fence", &no_fence_, "As in the paper: unfamiliar states cost only their risk");
 }
 
 v1::Risk RiskFlags::risk() const {
@@ -107,7 +130,45 @@ v1::Risk RiskFlags::risk() const {
   risk.set_scope(scope_);
   risk.set_baseline(baseline_);
   risk.set_disable_fence(no_fence_);
+  if (touch_tolerance_) risk.set_touch_tolerance(*touch_tolerance_);
+  risk.mutable_zero_layers()->Add(zero_layers_.begin(), zero_layers_.end());
   return risk;
+}
+
+void LimitFlags::Declare(Flags& flags) {
+  Flags fence = flags.Under("The fence");
+  fence.Add(
+      "--limit LIST", &limits_,
+      "The amounts of a feature that the robot may meet, in place of those that training had: "
+      "slope=..18,grip=0.4..,tilt=-5..5");
+  fence.Add("--forbid LIST", &forbidden_, "Features to keep off whatever their price");
+}
+
+absl::Status LimitFlags::Fill(v1::Posterior& posterior) const {
+  for (const std::string& limit : limits_) {
+    const size_t equals = limit.rfind('=');
+    const std::vector<std::string> ends = absl::StrSplit(limit.substr(equals + 1), "..");
+    if (equals == std::string::npos || ends.size() != 2) {
+      return Invalid("--limit", "\"", limit,
+                     "\" must be NAME=MIN..MAX, where either end may be left out");
+    }
+    v1::Range& range =
+        (*posterior
+              .mutable_limits())[std::string(absl::StripAsciiWhitespace(limit.substr(0, equals)))];
+    for (const int end : {0, 1}) {
+      if (absl::StripAsciiWhitespace(ends[end]).empty()) continue;
+      double bound = 0;
+      if (const absl::Status read = ParseValue(ends[end], &bound); !read.ok())
+        return Invalid("--limit", read.message());
+      end == 0 ? range.set_min(bound) : range.set_max(bound);
+    }
+  }
+  for (const std::string& typed : forbidden_) {
+    const std::string name(absl::StripAsciiWhitespace(typed));
+    if (std::ranges::count(posterior.forbidden_features(), name) == 0)
+      posterior.add_forbidden_features(name);
+  }
+  return absl::OkStatus();
 }
 
 void InferenceFlags::Declare(Flags& flags) {
@@ -119,8 +180,11 @@ void InferenceFlags::Declare(Flags& flags) {
                 "How close to optimal the designer is. Default: 30 for maxent, 1 for sample");
   inference.Add("--samples N", &sample_count_, "Draw at least this many. Default: 1000");
   inference.Add("--seed N", &seed_, "One seed gives one result. Default: 0");
+  inference.Choose<v1::Prior::Kind>(
+      "--prior", &prior_kind_, "Centred on what was written, or the paper's. Default: written",
+      {{"written", v1::Prior::KIND_WRITTEN}, {"zero-mean", v1::Prior::KIND_ZERO_MEAN}});
   inference.Add("--prior-stddev NAME=S,...|FILE", &prior_stddev_,
-                "Gaussian priors for these features; the default prior covers the others");
+                "Gaussian priors for these features; --prior covers the others");
   inference.Add("--prior-mean NAME=M,...|FILE", &prior_mean_, "Their means. Default: 0");
   inference.Add("--alternatives FILE", &alternatives_file_,
                 "For Sample-Z: a YAML or JSON list of the proxies that the designer might have "
@@ -133,6 +197,7 @@ absl::StatusOr<v1::InferenceOptions> InferenceFlags::Read() const {
   if (beta_) options.set_beta(*beta_);
   options.set_sample_count(sample_count_);
   options.set_seed(seed_);
+  if (prior_kind_ != v1::Prior::KIND_UNSPECIFIED) options.mutable_prior()->set_kind(prior_kind_);
   if (!prior_mean_.empty()) {
     IRD_RETURN_IF_ERROR(
         ReadNamedValues("--prior-mean", prior_mean_, options.mutable_prior()->mutable_mean()));

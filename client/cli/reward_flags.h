@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "client/cli/flags.h"
@@ -33,31 +34,46 @@ class RewardFlags {
   std::string weights_;
 };
 
-// --alpha, --scope, --baseline and --no-fence.
+// The fields of a Risk that apply to one command.
 class RiskFlags {
  public:
-  void Declare(Flags& flags);
+  enum class Use { kPlan, kRoute, kTarget };
+
+  void Declare(Flags& flags, Use use);
 
   // Sets the request's `risk` if any of the flags was given.
   template <typename Request>
   void Fill(Request& request) const {
-    const v1::Risk chosen = risk();
-    if (chosen.ByteSizeLong() == 0) return;
-    *request.mutable_risk() = chosen;
-    if (request.has_reward() && !request.reward().has_posterior()) {
-      Note("note: the risk flags apply only to --posterior; this reward is taken literally");
-    }
+    if (const v1::Risk chosen = risk(); chosen.ByteSizeLong() > 0) *request.mutable_risk() = chosen;
   }
-  v1::Risk risk() const;
 
  private:
+  v1::Risk risk() const;
+
+  std::optional<double> touch_tolerance_;
+  std::vector<std::string> zero_layers_;
   std::optional<double> alpha_;
   v1::RiskScope scope_ = v1::RISK_SCOPE_UNSPECIFIED;
   v1::Baseline baseline_ = v1::BASELINE_UNSPECIFIED;
   bool no_fence_ = false;
 };
 
-// --normalizer, --beta, --samples, --seed, --prior-mean, --prior-stddev and --alternatives.
+// --limit and --forbid.
+class LimitFlags {
+ public:
+  void Declare(Flags& flags);
+
+  bool given() const { return !limits_.empty() || !forbidden_.empty(); }
+  // Adds them to those that it has.
+  absl::Status Fill(v1::Posterior& posterior) const;
+
+ private:
+  std::vector<std::string> limits_;
+  std::vector<std::string> forbidden_;
+};
+
+// --normalizer, --beta, --samples, --seed, --prior, --prior-mean, --prior-stddev and
+// --alternatives.
 class InferenceFlags {
  public:
   void Declare(Flags& flags);
@@ -65,6 +81,7 @@ class InferenceFlags {
   absl::StatusOr<v1::InferenceOptions> Read() const;
 
  private:
+  v1::Prior::Kind prior_kind_ = v1::Prior::KIND_UNSPECIFIED;
   std::string prior_mean_;
   std::string prior_stddev_;
   std::string alternatives_file_;

@@ -94,7 +94,7 @@ Diagnostics Diagnose(const Matrix& draws, int chain_count, const Context& contex
   const int features = static_cast<int>(draws.cols());
   const Vector quantiles = RankNormalizer::Quantiles(draws.rows());
   Matrix r_hats(features, 2);
-  Vector sizes(features);
+  Matrix sizes(features, 2);
   const int shares = std::min(context.threads(), features);
   context.ParallelFor(shares, [&](int share) {
     RankNormalizer normalizer(quantiles);
@@ -103,14 +103,20 @@ Diagnostics Diagnose(const Matrix& draws, int chain_count, const Context& contex
       const Vector values = draws.col(f);
       const double median = normalizer.Normalize(values, scores);
       const SplitChains bulk(scores, chain_count);
+      const auto tail_size = [&](double sign) {
+        constexpr double kFifthPercentile = -1.6449;  // Of the scores, which are standard normal.
+        const Vector in_tail = (sign * scores.array() < kFifthPercentile).cast<double>();
+        return SplitChains(in_tail, chain_count).EffectiveSampleSize();
+      };
+      sizes.row(f) << bulk.EffectiveSampleSize(), std::min(tail_size(1), tail_size(-1));
       normalizer.Normalize((values.array() - median).abs(), scores);
       r_hats.row(f) << bulk.RHat(), SplitChains(scores, chain_count).RHat();
-      sizes[f] = bulk.EffectiveSampleSize();
     }
   });
-  if (!draws.allFinite() || r_hats.hasNaN())
-    return {.max_r_hat = NAN, .min_effective_sample_size = NAN};
-  return {.max_r_hat = r_hats.maxCoeff(), .min_effective_sample_size = sizes.minCoeff()};
+  if (!draws.allFinite() || r_hats.hasNaN()) return {NAN, NAN, NAN};
+  return {.max_r_hat = r_hats.maxCoeff(),
+          .min_effective_sample_size = sizes.col(0).minCoeff(),
+          .min_tail_effective_sample_size = sizes.col(1).minCoeff()};
 }
 
 }  // namespace ird

@@ -7,9 +7,9 @@
 
 namespace ird {
 
-// The worst R-hat and effective sample size among the columns of `draws`, whose rows are
-// `chain_count` chains of the same even length, one after another. Both are NaN if any draw is not
-// finite or a column never changes.
+// The worst R-hat and effective sample sizes, of the bulk and of the 5% tails, among the columns of
+// `draws`, whose rows are `chain_count` chains of the same even length, one after another. They are
+// NaN if any draw is not finite or a column never changes.
 Diagnostics Diagnose(const Matrix& draws, int chain_count, const Context& context);
 
 }  // namespace ird

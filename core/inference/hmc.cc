@@ -11,7 +11,6 @@ namespace {
 constexpr double kDuration = 1.7;
 constexpr double kJitter = 0.35;
 constexpr double kAcceptance = 0.75;
-constexpr double kInnerAcceptance = 0.92;
 constexpr int kMostSteps = 200;
 // A kick harder than this, and than twice the usual one, is taken for a wall.
 constexpr double kWallKick = 2;
@@ -39,18 +38,19 @@ void Chains::State::CopyLane(int lane, const State& other, int other_lane) {
   gradient.col(lane) = other.gradient.col(other_lane);
   force.col(lane) = other.force.col(other_lane);
   log_density[lane] = other.log_density[other_lane];
-  surrogate_log_density[lane] = other.surrogate_log_density[other_lane];
+  jumped.col(lane) = other.jumped.col(other_lane);
 }
 
-Chains::Chains(Density density, std::optional<Density> surrogate,
-               std::shared_ptr<const Frame> frame, int64_t seed, int batch, const Context& context)
+Chains::Chains(Density density, std::optional<Jumps> jumps, std::shared_ptr<const Frame> frame,
+               int64_t seed, int batch, const Context& context)
     : density_(std::move(density)),
-      surrogate_(std::move(surrogate)),
+      jumps_(std::move(jumps)),
       frame_(std::move(frame)),
       context_(context) {
   for (int lane = 0; lane < kLanes; ++lane)
     randoms_.emplace_back(seed, "chain", batch * kLanes + lane);
-  now_.position.setZero(frame_->fit.mean.size(), kLanes);
+  now_.position.setZero(frame_->fit.root.cols(), kLanes);
+  now_.jumped.setZero(frame_->fit.root.rows(), kLanes);
   Evaluate(now_);
   const double least = now_.log_density[0] - PlausibleDrop(now_.position.rows());
   DrawNormal(now_.position);
@@ -62,32 +62,18 @@ Chains::Chains(Density density, std::optional<Density> surrogate,
   }
 }
 
-void Chains::Locate(State& state) const {
+void Chains::Evaluate(State& state) {
   Multiply(frame_->fit.root, state.position, state.weights);
   state.weights.colwise() += frame_->fit.mean;
-}
-
-LaneValues Chains::EvaluateInFrame(Density& density, const LaneMatrix& weights,
-                                   LaneMatrix& gradient) {
-  LaneValues log_density = density.Evaluate(weights, context_, weight_gradient_);
-  Multiply(frame_->root_transposed, weight_gradient_, gradient);
-  return log_density;
-}
-
-void Chains::Evaluate(State& state) {
-  Locate(state);
-  state.log_density = EvaluateInFrame(density_, state.weights, state.gradient);
-  if (surrogate_) {
-    state.surrogate_log_density = EvaluateInFrame(*surrogate_, state.weights, state.force);
-    state.force = state.gradient - state.force;
-  } else {
-    state.force = state.gradient + state.position;
-  }
+  if (jumps_) state.weights += state.jumped;
+  state.log_density = density_.Evaluate(state.weights, context_, weight_gradient_);
+  Multiply(frame_->root_transposed, weight_gradient_, state.gradient);
+  state.force = state.gradient + state.position;
   gradient_count_ += kLanes;
 }
 
 void Chains::DrawNormal(LaneMatrix& values) {
-  values.resize(frame_->fit.mean.size(), kLanes);
+  values.resize(frame_->fit.root.cols(), kLanes);
   for (int lane = 0; lane < kLanes; ++lane) {
     for (double& value : values.col(lane)) value = randoms_[lane].Normal();
   }
@@ -97,11 +83,6 @@ LaneValues Chains::DrawUniform() {
   LaneValues values;
   for (int lane = 0; lane < kLanes; ++lane) values[lane] = randoms_[lane].Uniform();
   return values;
-}
-
-// Rounding at random keeps the mean step where the tuning wants it.
-int Chains::CountSteps(double duration, double step) {
-  return std::clamp(static_cast<int>(duration / step + randoms_[0].Uniform()), 1, kMostSteps);
 }
 
 void Chains::DriftUnderFit(const LaneValues& steps) {
@@ -120,25 +101,13 @@ void Chains::DriftUnderFit(const LaneValues& steps) {
   }
 }
 
-void Chains::DriftUnderSurrogate(const LaneValues& steps, int count) {
-  const LaneValues inner = steps / count;
-  const double typical = std::sqrt(momentum_.rows());  // Of a standard normal's gradient.
-  for (int i = 0; i < count; ++i) {
-    proposal_.position.array() += momentum_.array().rowwise() * ((i == 0 ? 0.5 : 1) * inner);
-    Locate(proposal_);
-    EvaluateInFrame(*surrogate_, proposal_.weights, proposal_.gradient);
-    Kick(proposal_.gradient, proposal_.gradient, inner, typical, false);
-  }
-  proposal_.position.array() += momentum_.array().rowwise() * (0.5 * inner);
-}
-
-Chains::LaneFlags Chains::Kick(const LaneMatrix& force, const LaneMatrix& gradient,
-                               const LaneValues& steps, double typical_force, bool at_end) {
+Chains::LaneFlags Chains::Kick(const LaneValues& steps, bool at_end) {
+  const LaneMatrix& force = proposal_.force;
   const LaneValues strength = LaneDots(force, force).sqrt();
   // Far out on an open side the force only undoes the reference's pull, and is no part of the
   // gradient.
-  const LaneValues push = (LaneDots(force, gradient) / strength).min(strength);
-  const LaneValues limit = (2 * typical_force * steps).max(kWallKick);
+  const LaneValues push = (LaneDots(force, proposal_.gradient) / strength).min(strength);
+  const LaneValues limit = (2 * tuning_.typical_force * steps).max(kWallKick);
   LaneFlags in_wall = steps * push > limit;
   // The half kicks at either end are capped instead, so that a chain in a wall can leave it.
   const LaneValues amount =
@@ -149,30 +118,24 @@ Chains::LaneFlags Chains::Kick(const LaneMatrix& force, const LaneMatrix& gradie
 }
 
 void Chains::Move(bool adapt) {
-  const int count = CountSteps(kDuration, tuning_.step);
+  if (jumps_) {
+    now_.jumped += jumps_->Move(now_.weights, randoms_);
+    Evaluate(now_);
+  }
+  // Rounding at random keeps the mean step where the tuning wants it.
+  const int count =
+      std::clamp(static_cast<int>(kDuration / tuning_.step + randoms_[0].Uniform()), 1, kMostSteps);
   const double length = std::min(kDuration / count, 2 * tuning_.step);
-  const int inner_count = surrogate_ ? CountSteps(length, tuning_.inner_step) : 0;
   const LaneValues steps = length * (1 + kJitter * (2 * DrawUniform() - 1));
-  const auto kick = [&](bool at_end) {
-    return Kick(proposal_.force, proposal_.gradient, steps, tuning_.typical_force, at_end);
-  };
   DrawNormal(momentum_);
   const LaneValues energy = KineticEnergy(momentum_) - now_.log_density;
 
   proposal_ = now_;
-  LaneFlags in_wall = kick(true);
-  LaneValues inner_error = LaneValues::Zero();
+  LaneFlags in_wall = Kick(steps, true);
   for (int step = 1; step <= count; ++step) {
-    if (surrogate_) {
-      inner_error -= KineticEnergy(momentum_) - proposal_.surrogate_log_density;
-      DriftUnderSurrogate(steps, inner_count);
-      Evaluate(proposal_);
-      inner_error += KineticEnergy(momentum_) - proposal_.surrogate_log_density;
-    } else {
-      DriftUnderFit(steps);
-      Evaluate(proposal_);
-    }
-    in_wall = kick(step == count);
+    DriftUnderFit(steps);
+    Evaluate(proposal_);
+    in_wall = Kick(steps, step == count);
   }
 
   const LaneValues error = KineticEnergy(momentum_) - proposal_.log_density - energy;
@@ -180,20 +143,16 @@ void Chains::Move(bool adapt) {
   for (int lane = 0; lane < kLanes; ++lane) {
     if (accepted[lane]) now_.CopyLane(lane, proposal_, lane);
   }
-  if (adapt) return Adapt(error - inner_error, inner_error);
-  const LaneFlags diverged =
-      !error.isFinite() || (error - inner_error > kDivergentError && !in_wall);
+  if (adapt) return Adapt(error);
+  const LaneFlags diverged = !error.isFinite() || (error > kDivergentError && !in_wall);
   divergences_ += static_cast<int>(diverged.count());
 }
 
-void Chains::Adapt(const LaneValues& error, const LaneValues& inner_error) {
+void Chains::Adapt(const LaneValues& error) {
   const double rate = 2 / std::sqrt(++adaptations_ + 2);
-  const auto nudge = [&](double& step, const LaneValues& errors, double wanted) {
-    step = std::clamp(step * std::exp(rate * (Acceptance(errors).mean() - wanted)),
-                      1e-3 * kDuration, kDuration);
-  };
-  nudge(tuning_.step, error, kAcceptance);
-  nudge(tuning_.inner_step, inner_error, kInnerAcceptance);
+  tuning_.step =
+      std::clamp(tuning_.step * std::exp(rate * (Acceptance(error).mean() - kAcceptance)),
+                 1e-3 * kDuration, kDuration);
   LaneValues strengths = LaneDots(now_.force, now_.force).sqrt();
   std::ranges::nth_element(strengths, strengths.begin() + kLanes / 2);
   tuning_.typical_force =

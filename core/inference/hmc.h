@@ -4,10 +4,11 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/compute/random.h"
-#include "core/inference/density.h"
+#include "core/inference/jumps.h"
 
 namespace ird {
 
@@ -24,7 +25,6 @@ struct Frame {
 
 struct Tuning {
   double step = 0.7;
-  double inner_step = 0.3;
   double typical_force = 0;
 };
 
@@ -33,17 +33,18 @@ struct Tuning {
 // which allows long steps. Along the others it is a leapfrog step, since a rotation would keep the
 // chains out of a tail that is wider than the fit's.
 //
-// A designer's answers cut the posterior sharply but need no sweep. So with answers the reference
-// is a surrogate that holds them, and a drift is itself many short steps.
-//
 // Answers, and terrain that the agent shuns, put walls in the posterior that may be a thousand
 // times thinner than the open side is wide. Where a step has run into one, the momentum is
 // reflected in place of the kick. Either depends on the position alone, keeps volume and is
-// reversible, so the Metropolis test keeps the chains exact.
+// reversible, so the Metropolis test keeps the chains exact. Reflection is as in Afshar and Domke,
+// "Reflection, Refraction, and Hamiltonian Monte Carlo" (2015), but at the point reached, not at
+// the wall.
+//
+// With `jumps`, the frame spans only the rest of the weights, and the two kinds of move take turns.
 class Chains {
  public:
   // Starts each chain at a draw from the fit, pulled towards its centre until it is plausible.
-  Chains(Density density, std::optional<Density> surrogate, std::shared_ptr<const Frame> frame,
+  Chains(Density density, std::optional<Jumps> jumps, std::shared_ptr<const Frame> frame,
          int64_t seed, int batch, const Context& context);
 
   // One trajectory for each chain. With `adapt`, it also adjusts the tuning.
@@ -58,7 +59,7 @@ class Chains {
   const LaneMatrix& positions() const { return now_.position; }
   const LaneMatrix& gradients() const { return now_.gradient; }
   Tuning& tuning() { return tuning_; }
-  int divergences() const { return divergences_; }
+  int TakeDivergences() { return std::exchange(divergences_, 0); }
   int64_t gradient_count() const { return gradient_count_; }
 
  private:
@@ -67,31 +68,26 @@ class Chains {
   // Gradients are in the frame's coordinates.
   struct State {
     LaneMatrix position;
+    LaneMatrix jumped;  // What the jumps have added to the weights.
     LaneMatrix weights;
     LaneMatrix gradient;
     LaneMatrix force;  // The gradient less the reference's.
     LaneValues log_density;
-    LaneValues surrogate_log_density = LaneValues::Zero();
 
     void CopyLane(int lane, const State& other, int other_lane);
   };
 
-  void Locate(State& state) const;
-  LaneValues EvaluateInFrame(Density& density, const LaneMatrix& weights, LaneMatrix& gradient);
   void Evaluate(State& state);
   void DrawNormal(LaneMatrix& values);
   LaneValues DrawUniform();
-  int CountSteps(double duration, double step);
 
   void DriftUnderFit(const LaneValues& steps);
-  void DriftUnderSurrogate(const LaneValues& steps, int count);
   // Returns which lanes were in a wall.
-  LaneFlags Kick(const LaneMatrix& force, const LaneMatrix& gradient, const LaneValues& steps,
-                 double typical_force, bool at_end);
-  void Adapt(const LaneValues& error, const LaneValues& inner_error);
+  LaneFlags Kick(const LaneValues& steps, bool at_end);
+  void Adapt(const LaneValues& error);
 
   Density density_;
-  std::optional<Density> surrogate_;
+  std::optional<Jumps> jumps_;
   std::shared_ptr<const Frame> frame_;
   const Context& context_;
   std::vector<Random> randoms_;  // One for each chain.

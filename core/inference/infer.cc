@@ -12,10 +12,6 @@ namespace ird {
 namespace {
 
 absl::Status CheckOptions(const InferenceOptions& options, int64_t features) {
-  if (features == 0 || features > kMaxInferredFeatures) {
-    return Invalid("proxy_rewards", "their MDPs have ", features,
-                   " features, but inference needs from 1 to ", kMaxInferredFeatures);
-  }
   IRD_RETURN_IF_ERROR(CheckPositive(options.beta_or_default(), "options.beta"));
   IRD_RETURN_IF_ERROR(CheckRange(options.sample_count, 1,
                                  std::min<int64_t>(kMaxSampleCount, kMaxSampleValues / features),
@@ -31,61 +27,71 @@ absl::Status CheckOptions(const InferenceOptions& options, int64_t features) {
   return absl::OkStatus();
 }
 
-// Each written proxy's own weights maximise its MaxEnt-Z likelihood.
-Vector FirstGuess(const Observations& written, const std::vector<std::string>& names,
-                  Vector guess) {
-  for (const auto& observation : written) {
-    if (!observation->weights) continue;
-    guess(Positions(observation->names(), names)) =
-        observation->rationality * *observation->weights;
-    break;
-  }
-  return guess;
+// A written proxy's own weights maximise its MaxEnt-Z likelihood, and the default prior too.
+Vector FirstGuess(const Evidence& evidence, const Prior& prior, const InferenceOptions& options) {
+  const Eigen::Index width = std::ssize(evidence.names);
+  Vector guess = prior.mean;
+  if (options.has_default_prior() || !evidence.training) return guess;
+  const Training& training = *evidence.training;
+  const Vector shift = (training.centre.array() != 0)
+                           .select(training.rationality * training.centre - guess.head(width), 0);
+  // Prices move with the goal's reward.
+  return guess +
+         prior.root.leftCols(width) *
+             prior.root.topLeftCorner(width, width).triangularView<Eigen::Lower>().solve(shift);
+}
+
+// Price lists alone leave the prior as it is. The draws come in opposite pairs, so that their mean
+// is exactly what was written.
+Inference DrawFromPrior(const Evidence& evidence, const Prior& prior,
+                        const InferenceOptions& options) {
+  const int pairs = (options.sample_count + 1) / 2;
+  const std::vector<int>& columns = prior.columns.back();
+  Random random(options.seed, "prices");
+  const Matrix normal =
+      Matrix::NullaryExpr(pairs, prior.mean.size(), [&] { return random.Normal(); });
+  const Matrix deviations = Multiply(normal, Matrix(prior.root(columns, Eigen::all).transpose()));
+  Matrix weights(2 * pairs, columns.size());
+  weights(Eigen::seq(0, Eigen::last, 2), Eigen::all) = deviations;
+  weights(Eigen::seq(1, Eigen::last, 2), Eigen::all) = -deviations;
+  weights.rowwise() += prior.mean(columns).transpose();
+  return {.samples = {evidence.names, std::move(weights), 1},
+          .diagnostics = {.max_r_hat = 1,
+                          .min_effective_sample_size = 1.0 * pairs,
+                          .min_tail_effective_sample_size = 1.0 * pairs}};
 }
 
 }  // namespace
 
-absl::StatusOr<Inference> Infer(const Observations& observations, const InferenceOptions& options,
+absl::StatusOr<Inference> Infer(const Evidence& evidence, const InferenceOptions& options,
                                 const Context& context, const ProgressCallback& progress) {
-  if (observations.empty()) return Invalid("proxy_rewards", "there must be at least one");
-  Inference inference{.samples = {.names = FeatureNames(observations)}};
-  const std::vector<std::string>& names = inference.samples.names;
-  IRD_RETURN_IF_ERROR(CheckOptions(options, std::ssize(names)));
-  const std::optional<Training> training = SurveyTraining(observations, names);
-  IRD_ASSIGN_OR_RETURN(const Gaussian prior, MakePrior(names, training, options));
-  const Vector best = training ? training->best : Vector::Zero(std::ssize(names));
-  const Observations written = Written(observations);
-  const Vector start = FirstGuess(written, names, prior.mean);
-  const auto warm_up = [&](const Observations& evidence, const std::optional<Density>& surrogate,
-                           const ProgressCallback& report) -> absl::StatusOr<Sampler> {
-    IRD_ASSIGN_OR_RETURN(const Density density,
-                         Density::Create(evidence, names, best, prior, options, context));
-    IRD_ASSIGN_OR_RETURN(const Gaussian fit, FitAtMode(density, prior, start, context));
-    Sampler sampler(density, surrogate, fit, options, context, report);
-    IRD_RETURN_IF_ERROR(sampler.WarmUp());
-    return sampler;
-  };
+  IRD_RETURN_IF_ERROR(CheckOptions(options, std::ssize(evidence.names)));
+  IRD_ASSIGN_OR_RETURN(const Prior prior, MakePrior(evidence, options));
+  if (std::ranges::all_of(evidence.observations, &Observation::price_list)) {
+    return DrawFromPrior(evidence, prior, options);
+  }
 
   if (progress) progress({.phase = Progress::Phase::kFindingMode});
-  // The answers on top of a Gaussian fit to the written proxies: nearly the posterior, with no
-  // sweep.
-  std::optional<Density> surrogate;
-  if (!written.empty() && written.size() < observations.size()) {
-    const ProgressCallback silence;
-    IRD_ASSIGN_OR_RETURN(const Sampler before, warm_up(written, std::nullopt, silence));
-    inference.samples.written_covariance =
-        Multiply(before.fit().root, Matrix(before.fit().root.transpose()));
-    Observations choices = observations;
-    std::erase_if(choices, [](const auto& observation) { return observation->is_written(); });
-    IRD_ASSIGN_OR_RETURN(Density answers,
-                         Density::Create(choices, names, best, before.fit(), {}, context));
-    surrogate.emplace(std::move(answers));
-  }
-  IRD_ASSIGN_OR_RETURN(Sampler sampler, warm_up(observations, surrogate, progress));
-  IRD_ASSIGN_OR_RETURN(inference.samples.weights, sampler.Sample());
-  inference.samples.chain_count = sampler.chain_count();
-  inference.diagnostics = sampler.diagnostics();
-  return inference;
+  IRD_ASSIGN_OR_RETURN(const Density density, Density::Create(evidence, prior, options, context));
+  std::optional<Jumps> jumps = Jumps::Create(evidence, prior, density);
+  Gaussian start = {FirstGuess(evidence, prior, options), prior.root};
+  if (jumps) start = {jumps->Settle(start.mean, options.seed), jumps->rest()};
+  IRD_ASSIGN_OR_RETURN(const Gaussian fit, FitAtMode(density, start, context));
+  Sampler sampler(density, jumps, fit, options, context, progress);
+  IRD_RETURN_IF_ERROR(sampler.WarmUp());
+  IRD_ASSIGN_OR_RETURN(const Matrix draws, sampler.Sample());
+  return Inference{{evidence.names, draws(Eigen::all, prior.columns.back()), sampler.chain_count()},
+                   sampler.diagnostics()};
+}
+
+absl::StatusOr<Matrix> SpreadBeforePicks(const Evidence& evidence, const InferenceOptions& options,
+                                         const Context& context) {
+  IRD_ASSIGN_OR_RETURN(const Prior prior, MakePrior(evidence, options));
+  IRD_ASSIGN_OR_RETURN(const Density density, Density::Create(evidence, prior, options, context));
+  IRD_ASSIGN_OR_RETURN(const Gaussian fit,
+                       FitAtMode(density.WithoutPicks(),
+                                 {FirstGuess(evidence, prior, options), prior.root}, context));
+  return Matrix(fit.root(prior.columns.back(), Eigen::all));
 }
 
 }  // namespace ird

@@ -3,8 +3,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
-#include "core/inference/observation.h"
-#include "core/inference/options.h"
+#include "core/inference/prior.h"
 
 namespace ird {
 
@@ -13,10 +12,14 @@ struct Inference {
   Diagnostics diagnostics;
 };
 
-// Samples until R-hat is under 1.01 and the effective sample size is 40% of the count asked for.
-// Chains that do not get there within the budget are FAILED_PRECONDITION, with advice. One seed
-// gives the same samples on any number of threads.
-absl::StatusOr<Inference> Infer(const Observations& observations, const InferenceOptions& options,
+// Samples until R-hat is under 1.01, the effective sample sizes are 40% of the count asked for, and
+// at most 1% of the trajectories diverge. Chains that do not get there within the budget are
+// FAILED_PRECONDITION, with advice. One seed gives the same samples on any number of threads.
+absl::StatusOr<Inference> Infer(const Evidence& evidence, const InferenceOptions& options,
                                 const Context& context, const ProgressCallback& progress = nullptr);
+
+// A root of the weights' covariance as it would be without the picks, by Laplace's approximation.
+absl::StatusOr<Matrix> SpreadBeforePicks(const Evidence& evidence, const InferenceOptions& options,
+                                         const Context& context);
 
 }  // namespace ird

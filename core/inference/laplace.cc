@@ -13,13 +13,13 @@ namespace {
 // one step of differencing suits weights whose spreads differ a millionfold.
 class Newton {
  public:
-  Newton(const Density& density, const Gaussian& prior, const Vector& start, const Context& context)
+  Newton(const Density& density, const Gaussian& start, const Context& context)
       : context_(context),
-        fit_{.mean = start, .root = prior.root},
-        densities_(std::min<size_t>(context.threads(), PadToLanes(start.size()) / kLanes),
+        fit_(start),
+        densities_(std::min<size_t>(context.threads(), PadToLanes(start.root.cols()) / kLanes),
                    density) {
     LaneMatrix gradient;
-    log_density_ = densities_[0].Evaluate(start.replicate<1, kLanes>(), context, gradient)[0];
+    log_density_ = densities_[0].Evaluate(start.mean.replicate<1, kLanes>(), context, gradient)[0];
     gradient_ = gradient.col(0);
   }
 
@@ -69,9 +69,9 @@ class Newton {
  private:
   // Minus the change in the gradient along each column of the root.
   Matrix GradientDifferences(double step) {
-    const int size = static_cast<int>(fit_.mean.size()),
+    const int size = static_cast<int>(fit_.root.cols()),
               shares = static_cast<int>(densities_.size());
-    Matrix differences(size, size);
+    Matrix differences(fit_.root.rows(), size);
     context_.ParallelFor(shares, [&](int share) {
       LaneMatrix gradients;
       for (int first = share * kLanes; first < size; first += shares * kLanes) {
@@ -95,11 +95,11 @@ class Newton {
 
 }  // namespace
 
-absl::StatusOr<Gaussian> FitAtMode(const Density& density, const Gaussian& prior,
-                                   const Vector& start, const Context& context) {
+absl::StatusOr<Gaussian> FitAtMode(const Density& density, const Gaussian& start,
+                                   const Context& context) {
   constexpr int kMostRounds = 60;
   constexpr double kCloseEnough = 0.05;  // In log density. Warm-up does the rest.
-  Newton newton(density, prior, start, context);
+  Newton newton(density, start, context);
   for (int round = 0; round < kMostRounds; ++round) {
     const bool finite = newton.Rescale(round == 0 ? 1e-7 : 1e-3);
     IRD_RETURN_IF_ERROR(context.Check());

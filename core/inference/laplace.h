@@ -6,8 +6,9 @@
 
 namespace ird {
 
-// Finds the mode from `start` by Newton's method, and takes the spread from the curvature there.
-absl::StatusOr<Gaussian> FitAtMode(const Density& density, const Gaussian& prior,
-                                   const Vector& start, const Context& context);
+// Finds the mode from the mean of `start` by Newton's method, among the directions that its root
+// spans, and takes the spread from the curvature there. That root should be the prior's.
+absl::StatusOr<Gaussian> FitAtMode(const Density& density, const Gaussian& start,
+                                   const Context& context);
 
 }  // namespace ird

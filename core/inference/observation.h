@@ -1,59 +1,87 @@
-// A proxy reward as evidence: what the agent that the designer pictured does in the training MDP.
+// A proxy reward as evidence: a reward written for an episode, a price list, or a pick from a list.
 #pragma once
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <variant>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
-#include "core/mdp/mdp.h"
-#include "core/mdp/site.h"
+#include "core/mdp/world.h"
 
 namespace ird {
 
 struct Choice {
   std::vector<NamedValues> rejected;
-  double beta = 1;
+  std::optional<double> beta;
+  std::optional<double> slip_rate;
 };
 
 struct Proxy {
   LiteralReward reward;
   std::optional<double> rationality;  // Unset: chosen so that the reward's units do not matter.
   std::optional<Choice> choice;       // Set where it was picked from a list, not written.
+  bool price_list = false;            // On a site, every written proxy is one.
+  bool unnamed_are_zero = false;      // The paper's reading of a feature that has no weight.
 };
 
-// Vectors are in the order of `training->features().names()`.
-struct Observation {
-  std::shared_ptr<const Mdp> training;  // The proxy's own MDP, or for a site the coarse one.
-  std::optional<CoarseSite> site;
-  double rationality = 1;
-  std::optional<Vector> weights;  // As written, unless the proxy is a table.
+// Vectors in these three are in the order of the observation's names.
 
-  Vector totals;  // The agent's expected feature totals.
+// The designer pictured a maximum-entropy agent that follows this reward.
+struct WrittenReward {
+  Mdp training;    // Without the cells that were left out.
+  Vector weights;  // As written, or those that fit a table best.
+  bool is_table = false;
+  Vector rewards;  // Of each row that was seen.
+  Vector totals;   // The agent's expected feature totals.
   double length = 0;
   double log_partition = 0;
+};
 
-  // The kinds of training state: their features, how many there are and the proxy's reward there.
-  Matrix seen;
-  Vector seen_counts;
-  Vector seen_rewards;
+// What a unit of each feature earns per unit of length, measured from the goal's reward.
+struct PriceList {
+  NamedValues prices;
+  std::vector<std::string> unmapped;  // Classes of terrain that the list names and its map lacks.
+};
 
-  // For a choice: the totals of each rejected proxy's agent.
+// The designer preferred one behaviour to the others.
+struct Pick {
+  Vector totals;
   Matrix rejected_totals;
-  double choice_beta = 1;
+  double beta = 1;
+  double slip_rate = 0;  // The chance that the pick was made at random.
+  double log_partition = 0;
+};
 
-  bool is_written() const { return rejected_totals.rows() == 0; }
-  const std::vector<std::string>& names() const { return training->features().names(); }
+struct Observation {
+  // The kinds of state that the designer had in view, and how many places are of each.
+  FeatureRows seen;
+  Vector counts;
+  std::vector<std::string> layers;    // As in Site.
+  std::vector<std::string> unpriced;  // Features of the world about which the proxy is silent.
+  double rationality = 1;
+  std::variant<PriceList, WrittenReward, Pick> evidence;
+
+  const std::vector<std::string>& names() const { return seen.names; }
+  // Null unless the observation is of that kind.
+  const WrittenReward* written() const { return std::get_if<WrittenReward>(&evidence); }
+  const PriceList* price_list() const { return std::get_if<PriceList>(&evidence); }
+  const Pick* pick() const { return std::get_if<Pick>(&evidence); }
+
+  int64_t bytes() const;
 };
 
 using Observations = std::vector<std::shared_ptr<const Observation>>;
 
-// Without the choices.
-Observations Written(Observations observations);
+// Whether observing `proxy` takes sweeps over the world's episodes.
+bool NeedsEpisodes(const World& world, const Proxy& proxy);
 
 // Refusals name fields as the API's ProxyReward message does.
-absl::StatusOr<Observation> Observe(const std::shared_ptr<const Mdp>& mdp, const Proxy& proxy,
-                                    const Context& context);
+absl::StatusOr<Observation> Observe(const World& world, const Proxy& proxy, const Context& context);
+
+// The median, over places, of how far the reward falls short of `best`; 1 if it never does.
+double TypicalShortfall(const Vector& rewards, const Vector& counts, double best);
 
 }  // namespace ird

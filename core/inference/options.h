@@ -20,15 +20,21 @@ inline constexpr int64_t kMaxSampleValues = 4'000'000;  // Samples asked for tim
 
 enum class Normalizer { kMaxEnt, kSample };
 
+enum class PriorKind { kWritten, kZeroMean };
+
 struct InferenceOptions {
   Normalizer normalizer = Normalizer::kMaxEnt;
   std::optional<double> beta;
+  PriorKind prior_kind = PriorKind::kWritten;
   NamedValues prior_mean;
   NamedValues prior_stddev;
   std::vector<NamedValues> alternative_proxies;
   int sample_count = kDefaultSampleCount;
   int64_t seed = 0;
 
+  bool has_default_prior() const {
+    return prior_kind == PriorKind::kWritten && prior_stddev.empty();
+  }
   double beta_or_default() const {
     return beta.value_or(normalizer == Normalizer::kMaxEnt ? 30 : 1);
   }
@@ -37,6 +43,7 @@ struct InferenceOptions {
 struct Diagnostics {
   double max_r_hat = 0;
   double min_effective_sample_size = 0;
+  double min_tail_effective_sample_size = 0;
   int divergences = 0;
   int64_t gradient_count = 0;
 };
@@ -52,12 +59,11 @@ struct Progress {
 // Called on the thread that started the inference.
 using ProgressCallback = std::function<void(const Progress&)>;
 
+// In the agent's units, as the API gives and takes them.
 struct RewardSamples {
   std::vector<std::string> names;
   Matrix weights;       // Sample by feature, chain after chain.
   int chain_count = 0;  // 0 for samples from elsewhere.
-  // Where choices and written proxies are mixed: the covariance under the written ones alone.
-  Matrix written_covariance;
 };
 
 }  // namespace ird

@@ -1,4 +1,4 @@
-// Samples of the true reward, with what planning needs to know of the training behind them.
+// Samples of the true reward, in the designer's units and with their free constant fixed.
 #pragma once
 
 #include <memory>
@@ -10,14 +10,23 @@
 #include "absl/synchronization/mutex.h"
 #include "core/compute/context.h"
 #include "core/compute/statistics.h"
-#include "core/inference/observation.h"
 #include "core/inference/options.h"
 #include "core/inference/training.h"
 
 namespace ird {
 
 // What each sample's reward is measured against before samples are compared.
-enum class Baseline { kTrainingFeatures, kInitialState, kLogPartition, kNone };
+enum class Baseline {
+  kTrainingFeatures,
+  kInitialState,
+  kLogPartition,
+  kNone,
+  // The first, plus the constant that gives the mean reward its written level. Where actions differ
+  // in length, that level decides which are worth taking.
+  kTrainingFeaturesAsWritten,
+  kBestState,  // For routes: the best training state's reward is 0.
+  kAsWritten,  // For targets: where there is a free constant, that reward is the written one.
+};
 
 struct WeightSummary {
   std::string feature;
@@ -30,26 +39,34 @@ struct WeightSummary {
 // Create, so those are all that a store keeps.
 class Posterior {
  public:
-  // `samples` come from Infer, from a store or from the caller.
-  static absl::StatusOr<std::shared_ptr<const Posterior>> Create(Observations observations,
+  // `samples` come from Infer, from a store or from the caller, and have the evidence's names.
+  static absl::StatusOr<std::shared_ptr<const Posterior>> Create(Evidence evidence,
                                                                  const InferenceOptions& options,
-                                                                 RewardSamples samples);
+                                                                 const Matrix& samples,
+                                                                 const Context& context);
 
-  const Observations& observations() const { return observations_; }
-  const RewardSamples& samples() const { return samples_; }
-  const Matrix& covariance() const { return covariance_; }
+  const Evidence& evidence() const { return evidence_; }
+  const std::vector<std::string>& names() const { return evidence_.names; }
+  const std::optional<Training>& training() const { return evidence_.training; }
   int64_t seed() const { return seed_; }
-  // In the order of samples().names. None without a written proxy.
-  const std::optional<Training>& training() const { return training_; }
-  // Weights are in the agent's units. Dividing by this gives the first written proxy's.
-  double rationality() const { return training_ ? training_->rationality : 1; }
-  // Twice the largest deviation of w·(φ - φ*) among training states: under all the observations,
-  // and under the written proxies alone where there are choices too.
-  double familiar_limit() const { return familiar_limit_; }
-  double written_familiar_limit() const { return written_familiar_limit_; }
   int64_t bytes() const;
 
-  // Per sample and unit of length. Only kNone is to be had without a written proxy.
+  // Sample by feature. Where the constant is free, each gives the best training state 0.
+  const Matrix& weights() const { return weights_; }
+  // By sample: the multiple of Training::constant that this took out.
+  const Vector& constants() const { return constants_; }
+  // A root of the weights' covariance without the picks. Empty unless there are picks and training.
+  const Matrix& spread_before_picks() const { return spread_before_picks_; }
+
+  // These two need training. The prior's deviation for a whole cell of ground that it never saw:
+  double unseen_deviation() const;
+  // What the designer wrote for each feature that has a weight, measured from the goal's reward.
+  NamedValues WrittenPrices() const;
+
+  // The log odds by which a designer picks one behaviour over another, per unit of return.
+  double pick_sharpness() const { return rationality(); }
+
+  // Per sample and unit of length. Those that name training need it.
   absl::StatusOr<Vector> Offsets(Baseline baseline, const Context& context) const;
 
   std::vector<WeightSummary> Summarize() const;
@@ -57,14 +74,14 @@ class Posterior {
  private:
   Posterior() = default;
 
+  double rationality() const { return training() ? training()->rationality : 1; }
+  bool has_free_constant() const { return training() && training()->constant_is_free; }
   absl::StatusOr<Vector> LogPartitionOffsets(const Context& context) const;
 
-  Observations observations_;
-  RewardSamples samples_;
-  Matrix covariance_;
-  std::optional<Training> training_;
-  double familiar_limit_ = 0;
-  double written_familiar_limit_ = 0;
+  Evidence evidence_;
+  Matrix weights_;
+  Vector constants_;
+  Matrix spread_before_picks_;
   int64_t seed_ = 0;
   mutable absl::Mutex mutex_;
   mutable Vector log_partition_offsets_ ABSL_GUARDED_BY(mutex_);  // A sweep per sample, so kept.

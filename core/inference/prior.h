@@ -1,8 +1,6 @@
-// The Gaussian prior over true rewards.
+// The Gaussian prior over true rewards, in the agent's units.
 #pragma once
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -17,9 +15,16 @@ struct Gaussian {
   Matrix root;
 };
 
-// The caller's independent Gaussians where it gives any, and the default for the other features.
-absl::StatusOr<Gaussian> MakePrior(const std::vector<std::string>& names,
-                                   const std::optional<Training>& training,
-                                   const InferenceOptions& options);
+// Its columns are a weight for each feature, and then one for each price that a list changes. So a
+// new price leaves what older observations said of that feature behind, in a column of their own.
+// The root is lower triangular.
+struct Prior : Gaussian {
+  // By observation, and then at the end: the column that holds each feature's weight.
+  std::vector<std::vector<int>> columns;
+};
+
+// The caller's independent Gaussians where it gives any, and options.prior_kind for the other
+// features. docs/model.md defines both kinds.
+absl::StatusOr<Prior> MakePrior(const Evidence& evidence, const InferenceOptions& options);
 
 }  // namespace ird

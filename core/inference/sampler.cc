@@ -14,6 +14,9 @@ namespace {
 
 constexpr double kMostRHat = 1.01;
 constexpr double kLeastEffectiveShare = 0.4;
+// A chain that diverges has met ground that its steps cannot explore, often the tail that CVaR
+// uses.
+constexpr double kMostDivergentShare = 0.01;
 // In shorter chains than this, chance alone lifts R-hat over its limit.
 constexpr int kLeastLength = 128;
 constexpr int kMostThinning = 32;
@@ -25,17 +28,17 @@ int Even(int count) { return count + count % 2; }
 
 }  // namespace
 
-Sampler::Sampler(const Density& density, const std::optional<Density>& surrogate,
-                 const Gaussian& fit, const InferenceOptions& options, const Context& context,
+Sampler::Sampler(const Density& density, const std::optional<Jumps>& jumps, const Gaussian& fit,
+                 const InferenceOptions& options, const Context& context,
                  const ProgressCallback& progress)
     : context_(context),
       progress_(progress),
       sample_count_(options.sample_count),
-      frame_(std::make_shared<Frame>(fit, Frame::Flags::Zero(fit.mean.size()))),
+      frame_(std::make_shared<Frame>(fit, Frame::Flags::Zero(fit.root.cols()))),
       batches_(BatchCount(options.sample_count)),
       kept_(batches_.size()) {
   context.ParallelFor(static_cast<int>(batches_.size()), [&](int batch) {
-    batches_[batch].emplace(density, surrogate, frame_, options.seed, batch, context);
+    batches_[batch].emplace(density, jumps, frame_, options.seed, batch, context);
   });
 }
 
@@ -50,10 +53,9 @@ absl::Status Sampler::Move(int iterations, bool adapt,
   iterations_ += iterations;
   if (adapt) {
     // With one tuning, the batches take equally long.
-    Tuning mean{.step = 1, .inner_step = 1};
+    Tuning mean{.step = 1};
     for (auto& batch : batches_) {
       mean.step *= std::pow(batch->tuning().step, 1.0 / batches_.size());
-      mean.inner_step *= std::pow(batch->tuning().inner_step, 1.0 / batches_.size());
       mean.typical_force += batch->tuning().typical_force / batches_.size();
     }
     for (auto& batch : batches_) batch->tuning() = mean;
@@ -63,7 +65,7 @@ absl::Status Sampler::Move(int iterations, bool adapt,
 
 absl::StatusOr<double> Sampler::Refit(int iterations) {
   const int skipped = iterations / 5, length = iterations - skipped;
-  Matrix positions(length * chain_count(), frame_->fit.mean.size()), gradients = positions;
+  Matrix positions(length * chain_count(), frame_->fit.root.cols()), gradients = positions;
   IRD_RETURN_IF_ERROR(Move(iterations, true, [&](int batch, int iteration) {
     Chains& chains = *batches_[batch];
     if (iteration < skipped) return chains.RescueStragglers();
@@ -133,33 +135,43 @@ absl::StatusOr<Matrix> Sampler::Sample() {
     IRD_RETURN_IF_ERROR(Extend(length));
     Matrix draws = Collect();
     diagnostics_ = Diagnose(draws, chain_count(), context_);
-    for (const auto& batch : batches_) {
-      diagnostics_.divergences += batch->divergences();
+    for (auto& batch : batches_) {
+      divergences_ += batch->TakeDivergences();
       diagnostics_.gradient_count += batch->gradient_count();
     }
-    if (diagnostics_.max_r_hat < kMostRHat &&
-        diagnostics_.min_effective_sample_size >= kLeastEffectiveShare * sample_count_) {
+    diagnostics_.divergences = divergences_;
+    const bool diverges = divergences_ > kMostDivergentShare * thinning_ * draws.rows();
+    const double effective = std::min(diagnostics_.min_effective_sample_size,
+                                      diagnostics_.min_tail_effective_sample_size);
+    if (!diverges && diagnostics_.max_r_hat < kMostRHat &&
+        effective >= kLeastEffectiveShare * sample_count_) {
       return draws;
     }
-    if (length < 2 * least) continue;
+    if (!diverges && length < 2 * least) continue;
     if (thinning_ == kMostThinning || std::isnan(diagnostics_.max_r_hat)) break;
     // Memory and the reply stay the same size however long the chains must run.
     Thin();
     length = least;
-    if (!refitted && diagnostics_.max_r_hat > 1.03) {
-      // So far off, the fit is likelier at fault than the length.
+    // So far off, the fit is likelier at fault than the length.
+    const bool refit = !refitted && diagnostics_.max_r_hat > 1.03;
+    if (!refit && !diverges) continue;
+    for (auto& kept : kept_) kept.clear();
+    divergences_ = 0;
+    if (refit) {
       refitted = true;
-      for (auto& kept : kept_) kept.clear();
       IRD_RETURN_IF_ERROR(Refit(2 * kLeastLength).status());
       IRD_RETURN_IF_ERROR(WarmUp());
     }
+    for (auto& batch : batches_) batch->tuning().step *= diverges ? 0.5 : 1;
   }
   return absl::FailedPreconditionError(absl::StrFormat(
-      "the chains did not converge in %d iterations: R-hat is %.3f (it must be under %g) and the "
-      "effective sample size %.0f (it must be at least %.0f). Lower options.beta, narrow "
-      "options.prior, or bring the features to similar scales",
+      "the chains did not converge in %d iterations: R-hat is %.3f (it must be under %g), the "
+      "effective sample size %.0f, and %.0f in the tails (both must be at least %.0f), and %d "
+      "trajectories diverged. Lower options.beta, narrow options.prior, or bring the features to "
+      "similar scales",
       iterations_, diagnostics_.max_r_hat, kMostRHat, diagnostics_.min_effective_sample_size,
-      kLeastEffectiveShare * sample_count_));
+      diagnostics_.min_tail_effective_sample_size, kLeastEffectiveShare * sample_count_,
+      diagnostics_.divergences));
 }
 
 void Sampler::Report(Progress::Phase phase, int iterations_left) const {

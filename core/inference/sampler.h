@@ -14,7 +14,7 @@ namespace ird {
 // The batches meet only between rounds, so the number of threads changes nothing in the draws.
 class Sampler {
  public:
-  Sampler(const Density& density, const std::optional<Density>& surrogate, const Gaussian& fit,
+  Sampler(const Density& density, const std::optional<Jumps>& jumps, const Gaussian& fit,
           const InferenceOptions& options, const Context& context,
           const ProgressCallback& progress);
 
@@ -22,9 +22,6 @@ class Sampler {
 
   // Draws by feature, chain after chain, that pass the diagnostics.
   absl::StatusOr<Matrix> Sample();
-
-  // The Gaussian fit, as warm-up left it.
-  const Gaussian& fit() const { return frame_->fit; }
 
   int chain_count() const { return static_cast<int>(batches_.size()) * kLanes; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
@@ -46,6 +43,7 @@ class Sampler {
   std::vector<std::vector<LaneMatrix>> kept_;  // By batch and draw.
   int thinning_ = 1;
   int64_t iterations_ = 0;
+  int divergences_ = 0;  // Since the draws that are kept began.
   Diagnostics diagnostics_;
 };
 

@@ -1,10 +1,11 @@
-// What the written proxies' training states show, which sets the default prior and the fence.
+// What the written proxies and price lists say, brought to one set of features and units.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "core/compute/matrix.h"
 #include "core/inference/observation.h"
 
@@ -12,34 +13,62 @@ namespace ird {
 
 // How much wider the prior is where training says nothing.
 inline constexpr double kUnseenWidening = 10;
+// With up to this many independent features, a person wrote each weight and each has a meaning.
+// With more, they may be a sensor's raw channels, and the weights a fit.
+inline constexpr int kFewFeatures = 12;
 
+// "The designer's units" are those of the first written proxy, or else of the first price list.
+// Vectors are by feature.
 struct Training {
-  Matrix seen;             // Every kind of training state, by feature.
-  Vector magnitudes;       // Each feature's largest there; 0 if it was never seen.
-  Vector best;             // The features that the first written proxy rewards most.
-  double best_reward = 0;  // What it gives them, as written.
-  double rationality = 1;  // The first written proxy's.
-  Vector scales;           // Features are divided by these before the prior applies.
-  double sigma = 1;        // The prior's deviation on scaled features.
-  Matrix silent;           // Projects scaled features onto the directions in which they never vary.
+  double rationality = 1;  // The agent's units, in which samples are drawn, per designer's unit.
+  std::vector<double> unit_rates;  // By observation: the designer's units per unit of its own.
+
+  // Every written proxy's rows, with how many places have each and its reward as written.
+  Matrix rows;
+  Vector counts;
+  Vector rewards;
+
+  Vector best;              // The features that the first written proxy rewards most; else 0.
+  double best_reward = 0;   // What it gives them.
+  double typical_cost = 1;  // How far the median place falls short of that.
+  // Weights that give all ground a reward of 1, or zeros if none do. If they give goals 1 too,
+  // adding any multiple of them to a reward changes no behaviour, and the constant is free.
+  Vector constant;
+  bool constant_is_free = false;
+
+  Vector magnitudes;  // The largest that was seen or priced; 0 if it never was.
+  Vector centre;      // The first weight that a written proxy gave it, or 0.
+  // The newest price or, after that, written weight. Measured from the goal's reward, it is less by
+  // best_reward × constant.
+  std::vector<std::optional<double>> written;
+
+  Vector scales;     // Features are divided by these before the prior applies.
+  double sigma = 1;  // The prior's deviation on scaled features, in the agent's units.
+  Matrix silent;     // Columns that span the directions in which scaled features never vary.
 };
 
-// Over the features `names`, which must include every observation's. None if no proxy is written.
-std::optional<Training> SurveyTraining(const Observations& observations,
-                                       const std::vector<std::string>& names);
+// A posterior's observations, over one list of features.
+struct Evidence {
+  Observations observations;
+  std::vector<std::string> names;
+  std::optional<Training> training;  // None if all the observations are picks.
 
-// The least weights that give a reward of 1 to each row that is counted, or zeros if none do.
-// Adding any multiple of them to a reward changes no behaviour there.
-Vector ConstantWeights(const Matrix& rows, const Vector& counts);
+  // The prices that observation `index` sets: a first list also takes the goal to cost nothing.
+  NamedValues PricesOf(int index) const;
+  // Rows of `observation`, over all the features.
+  Matrix Widen(const Observation& observation, const Matrix& rows) const;
+};
 
-// The features of all the observations' MDPs, in the order in which they first come.
-std::vector<std::string> FeatureNames(const Observations& observations);
+// Over `names`, which must then include every observation's features, or else over those features
+// in the order in which they first come. Refusals name fields as the API's Posterior message does.
+absl::StatusOr<Evidence> GatherEvidence(Observations observations,
+                                        std::vector<std::string> names = {});
 
-// Where each of `names` stands in `among`, or -1.
-std::vector<int> Positions(const std::vector<std::string>& names,
-                           const std::vector<std::string>& among);
+// Whether rows are a sensor's channels, with noise in each, and too few to span them. Directions in
+// which they do not vary are then no ties among the features, only ones that chance left out.
+bool AreFewAndNoisy(const Matrix& rows);
 
-// Moves column i of `rows` to column positions[i] of a matrix `width` wide that is otherwise 0.
-Matrix Widen(const Matrix& rows, const std::vector<int>& positions, int width);
+// The least weights that give a reward of 1 to each row, or zeros if none do.
+Vector ConstantWeights(const Matrix& rows);
 
 }  // namespace ird

@@ -1,4 +1,4 @@
-// Checks a world that comes from outside and builds its Mdp. Refusals name fields as the API's Mdp
+// Checks a world that comes from outside and builds it. Refusals name fields as the API's Mdp
 // message does. The specs only borrow their arrays.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/mdp/mdp.h"
+#include "core/mdp/world.h"
 
 namespace ird {
 
@@ -40,7 +40,7 @@ struct GridSpec {
   Grid::Options options;
 };
 
-absl::StatusOr<Mdp> BuildMdp(const TabularSpec& spec);
-absl::StatusOr<Mdp> BuildMdp(const GridSpec& spec);
+absl::StatusOr<World> BuildWorld(const TabularSpec& spec);
+absl::StatusOr<World> BuildWorld(const GridSpec& spec);
 
 }  // namespace ird

@@ -16,8 +16,7 @@ namespace {
 struct Legend {
   std::array<int32_t, 256> terrains;  // By symbol, or -1.
   std::vector<uint8_t> flags;
-  std::vector<std::string> names;
-  Matrix features;
+  FeatureRows rows;  // By terrain.
 };
 
 std::string Quote(absl::string_view symbol) {
@@ -43,19 +42,20 @@ absl::StatusOr<Legend> ReadLegend(const GridSpec& spec) {
     }
     IRD_RETURN_IF_ERROR(CheckNamedValues(terrain.features, field + ".features"));
     for (const auto& [name, value] : terrain.features) names.insert(name);
+    legend.rows.roles.push_back(terrain.goal ? Role::kGoal : Role::kGround);
     legend.flags.push_back((terrain.blocked ? Grid::kBlocked : 0) |
                            (terrain.goal ? Grid::kGoal : 0) |
                            (terrain.keep_out ? Grid::kKeepOut : 0));
   }
-  legend.names.assign(names.begin(), names.end());
+  legend.rows.names.assign(names.begin(), names.end());
   for (const FeatureColumn& layer : spec.layers) names.insert(layer.name);
   if (names.size() > kMaxFeatures) {
     return Invalid("terrains", names.size(), " features, with the layers, are over the limit of ",
                    kMaxFeatures);
   }
-  legend.features.resize(spec.terrains.size(), legend.names.size());
+  legend.rows.values.resize(spec.terrains.size(), legend.rows.names.size());
   for (int i = 0; i < std::ssize(spec.terrains); ++i) {
-    legend.features.row(i) = *AlignByName(spec.terrains[i].features, legend.names, "");
+    legend.rows.values.row(i) = *AlignByName(spec.terrains[i].features, legend.rows.names, "");
   }
   return legend;
 }
@@ -106,11 +106,12 @@ absl::Status CheckStart(const Grid& grid, Cell start) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Mdp> Build(const GridSpec& spec) {
+absl::StatusOr<World> Build(const GridSpec& spec) {
   IRD_RETURN_IF_ERROR(CheckOptions(spec.options));
   IRD_ASSIGN_OR_RETURN(Legend legend, ReadLegend(spec));
   IRD_ASSIGN_OR_RETURN(std::vector<int32_t> terrains, ReadRows(spec.rows, legend));
-  IRD_RETURN_IF_ERROR(CheckColumns(spec.layers, static_cast<int>(terrains.size()), 1, "layers"));
+  IRD_RETURN_IF_ERROR(
+      CheckColumns(spec.layers, static_cast<int>(terrains.size()), 1, "layers", Gaps::kAllowed));
 
   std::vector<uint8_t> flags(terrains.size()), walls(terrains.size());
   for (size_t cell = 0; cell < terrains.size(); ++cell) {
@@ -120,16 +121,18 @@ absl::StatusOr<Mdp> Build(const GridSpec& spec) {
   Grid grid(static_cast<int>(spec.rows[0].size()), std::move(flags), spec.options);
   if (spec.start) IRD_RETURN_IF_ERROR(CheckStart(grid, *spec.start));
 
-  absl::StatusOr<FeatureTable> features = FeatureTable(
-      std::move(legend.names), std::move(legend.features), std::move(terrains), 1, walls);
+  absl::StatusOr<FeatureTable> features =
+      FeatureTable(std::move(legend.rows), std::move(terrains), 1, walls);
   if (!spec.layers.empty()) features = features->Plus(spec.layers, walls);
   if (!features.ok()) return Invalid("layers", features.status().message());
-  return Mdp(std::move(grid), spec.start, *std::move(features), spec.horizon);
+  Site site{std::move(grid), *std::move(features)};
+  for (const FeatureColumn& layer : spec.layers) site.layers.push_back(layer.name);
+  return World(std::move(site), spec.start, spec.horizon);
 }
 
 }  // namespace
 
-absl::StatusOr<Mdp> BuildMdp(const GridSpec& spec) {
+absl::StatusOr<World> BuildWorld(const GridSpec& spec) {
   IRD_RETURN_IF_ERROR(CheckRange(spec.horizon, 0, kMaxHorizon, "horizon"));
   return Within("grid", Build(spec));
 }

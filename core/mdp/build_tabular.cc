@@ -101,20 +101,33 @@ absl::StatusOr<std::vector<Outcome>> Starts(absl::Span<const double> distributio
   return starts;
 }
 
-absl::StatusOr<Mdp> Build(const TabularSpec& spec) {
+// A table with no features yet, whose two kinds tell absorbing states from the others.
+FeatureTable Roles(const SparseTransitions& transitions, int state_count, int action_count) {
+  std::vector<int32_t> kinds(state_count);
+  for (int state = 0; state < state_count; ++state) {
+    const uint32_t* starts = &transitions.row_starts[static_cast<size_t>(state) * action_count];
+    const int32_t* next = transitions.next_states.data();
+    kinds[state] = std::all_of(next + starts[0], next + starts[action_count],
+                               [&](int32_t other) { return other == state; });
+  }
+  return {
+      {.values = Matrix(2, 0), .roles = {Role::kGround, Role::kAbsorbing}}, std::move(kinds), 1};
+}
+
+absl::StatusOr<World> Build(const TabularSpec& spec) {
   IRD_RETURN_IF_ERROR(CheckArrays(spec));
   IRD_ASSIGN_OR_RETURN(SparseTransitions transitions, Compress(spec));
   IRD_ASSIGN_OR_RETURN(std::vector<Outcome> starts, Starts(spec.initial_distribution));
   absl::StatusOr<FeatureTable> features =
-      FeatureTable({}, Matrix(1, 0), std::vector<int32_t>(spec.state_count), 1).Plus(spec.features);
+      Roles(transitions, spec.state_count, spec.action_count).Plus(spec.features);
   if (!features.ok()) return Invalid("features", features.status().message());
-  return Mdp(std::move(transitions), std::vector<double>(spec.action_count, 1.0), std::move(starts),
-             *std::move(features), spec.horizon);
+  return World(Mdp(std::move(transitions), spec.action_count, std::move(starts),
+                   *std::move(features), spec.horizon));
 }
 
 }  // namespace
 
-absl::StatusOr<Mdp> BuildMdp(const TabularSpec& spec) {
+absl::StatusOr<World> BuildWorld(const TabularSpec& spec) {
   IRD_RETURN_IF_ERROR(CheckRange(spec.horizon, 1, kMaxHorizon, "horizon"));
   return Within("tabular", Build(spec));
 }

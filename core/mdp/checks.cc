@@ -22,6 +22,21 @@ std::string Abridge(absl::Span<const std::string> names) {
                       names.size() > kShown ? ", ..." : "");
 }
 
+// Whether they differ only by case, and by one letter added, dropped, changed or swapped with the
+// next. Short names, and those that differ by a digit, are often meant to be alike.
+bool OneSlipApart(const std::string& one, const std::string& other) {
+  const std::string lower_one = absl::AsciiStrToLower(one),
+                    lower_other = absl::AsciiStrToLower(other);
+  absl::string_view a = lower_one, b = lower_other;
+  if (a == b) return true;
+  if (std::max(a.size(), b.size()) < 4) return false;
+  for (; !a.empty() && !b.empty() && a.front() == b.front(); b.remove_prefix(1)) a.remove_prefix(1);
+  for (; !a.empty() && !b.empty() && a.back() == b.back(); b.remove_suffix(1)) a.remove_suffix(1);
+  if (std::ranges::any_of(absl::StrCat(a, b), absl::ascii_isdigit)) return false;
+  const bool swapped = a.size() == 2 && b.size() == 2 && a[0] == b[1] && a[1] == b[0];
+  return swapped || std::max(a.size(), b.size()) == 1;
+}
+
 }  // namespace
 
 absl::Status CheckNumber(double value, absl::string_view field) {
@@ -29,8 +44,10 @@ absl::Status CheckNumber(double value, absl::string_view field) {
   return Invalid(field, value, " is not a finite number of magnitude at most ", kMaxMagnitude);
 }
 
-absl::Status CheckNumbers(absl::Span<const double> values, absl::string_view field) {
-  const auto* bad = std::ranges::find_if_not(values, IsNumber);
+absl::Status CheckNumbers(absl::Span<const double> values, absl::string_view field, Gaps gaps) {
+  const auto* bad = std::ranges::find_if_not(values, [&](double value) {
+    return IsNumber(value) || (gaps == Gaps::kAllowed && std::isnan(value));
+  });
   if (bad == values.end()) return absl::OkStatus();
   return CheckNumber(*bad, absl::StrCat(field, "[", bad - values.begin(), "]"));
 }
@@ -88,8 +105,19 @@ absl::StatusOr<Vector> AlignByName(const NamedValues& values, const std::vector<
                  Abridge(names));
 }
 
+absl::Status CheckNoTypo(const std::string& name, const std::vector<std::string>& names,
+                         absl::string_view field) {
+  if (std::ranges::count(names, name) > 0) return absl::OkStatus();
+  for (const std::string& other : names) {
+    if (!OneSlipApart(name, other)) continue;
+    return Invalid(field, "\"", name, "\" is not a feature of this world, which has \"", other,
+                   "\"; if it is another, give it a name less like that one");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckColumns(absl::Span<const FeatureColumn> columns, int states, int actions,
-                          absl::string_view field) {
+                          absl::string_view field, Gaps gaps) {
   if (columns.size() > kMaxFeatures) {
     return Invalid(field, columns.size(), " features are over the limit of ", kMaxFeatures);
   }
@@ -100,20 +128,20 @@ absl::Status CheckColumns(absl::Span<const FeatureColumn> columns, int states, i
     if (!names.insert(columns[i].name).second) {
       return Invalid(path + ".name", "\"", columns[i].name, "\" is given twice");
     }
-    IRD_RETURN_IF_ERROR(CheckTable(columns[i].values, states, actions, path + ".values"));
+    IRD_RETURN_IF_ERROR(CheckTable(columns[i].values, states, actions, path + ".values", gaps));
   }
   return absl::OkStatus();
 }
 
 absl::Status CheckTable(absl::Span<const double> values, int states, int actions,
-                        absl::string_view field) {
+                        absl::string_view field, Gaps gaps) {
   const size_t pairs = static_cast<size_t>(states) * actions;
   if (values.size() != static_cast<size_t>(states) && values.size() != pairs) {
     return Invalid(field, "there are ", values.size(), " values, but there must be one per state (",
                    states, ")",
                    actions > 1 ? absl::StrCat(" or per state and action (", pairs, ")") : "");
   }
-  return CheckNumbers(values, field);
+  return CheckNumbers(values, field, gaps);
 }
 
 }  // namespace ird

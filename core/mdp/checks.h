@@ -7,9 +7,12 @@
 
 namespace ird {
 
+enum class Gaps { kRefused, kAllowed };  // Whether NaN may stand for no data.
+
 // Finite, and within kMaxMagnitude.
 absl::Status CheckNumber(double value, absl::string_view field);
-absl::Status CheckNumbers(absl::Span<const double> values, absl::string_view field);
+absl::Status CheckNumbers(absl::Span<const double> values, absl::string_view field,
+                          Gaps gaps = Gaps::kRefused);
 absl::Status CheckPositive(double value, absl::string_view field);
 absl::Status CheckFraction(double value, absl::string_view field);
 absl::Status CheckRange(int64_t value, int64_t least, int64_t most, absl::string_view field);
@@ -22,10 +25,14 @@ absl::Status CheckNamedValues(const NamedValues& values, absl::string_view field
 absl::StatusOr<Vector> AlignByName(const NamedValues& values, const std::vector<std::string>& names,
                                    absl::string_view field);
 
+// Refuses `name` if it is not among `names` but is one slip of the fingers from one of them.
+absl::Status CheckNoTypo(const std::string& name, const std::vector<std::string>& names,
+                         absl::string_view field);
+
 // Distinct good names and good numbers, one per state or one per state and action.
 absl::Status CheckColumns(absl::Span<const FeatureColumn> columns, int states, int actions,
-                          absl::string_view field);
+                          absl::string_view field, Gaps gaps = Gaps::kRefused);
 absl::Status CheckTable(absl::Span<const double> values, int states, int actions,
-                        absl::string_view field);
+                        absl::string_view field, Gaps gaps = Gaps::kRefused);
 
 }  // namespace ird

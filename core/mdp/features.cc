@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -32,18 +33,22 @@ class Overlay {
   size_t Hash(size_t place) const {
     size_t hash = absl::HashOf(kind(place));
     for (const FeatureColumn& column : columns_) {
-      hash = absl::HashOf(hash, std::bit_cast<uint64_t>(value(column, place) + 0.0));  // -0 is 0.
+      hash = absl::HashOf(hash, Bits(column, place));
     }
     return hash;
   }
 
   bool Same(size_t a, size_t b) const {
     return kind(a) == kind(b) && std::ranges::all_of(columns_, [&](const FeatureColumn& column) {
-             return value(column, a) == value(column, b);
+             return Bits(column, a) == Bits(column, b);
            });
   }
 
  private:
+  uint64_t Bits(const FeatureColumn& column, size_t place) const {
+    return std::bit_cast<uint64_t>(value(column, place) + 0.0);  // -0 is 0.
+  }
+
   template <typename Values>
   typename Values::value_type Read(const Values& values, size_t place) const {
     return values[values.size() == size_ ? place : place / stride_];
@@ -57,27 +62,70 @@ class Overlay {
 
 }  // namespace
 
-FeatureTable::FeatureTable(std::vector<std::string> names, Matrix rows, std::vector<int32_t> kinds,
-                           int stride, absl::Span<const uint8_t> absent)
-    : names_(std::move(names)), rows_(std::move(rows)), kinds_(std::move(kinds)), stride_(stride) {
-  std::vector<int64_t> counts(rows_.rows());
+bool FeatureRows::is_complete(int row) const {
+  return missing.empty() || std::count(&missing[row * names.size()],
+                                       &missing[row * names.size()] + names.size(), 1) == 0;
+}
+
+FeatureRows FeatureRows::Select(absl::Span<const int> rows) const {
+  FeatureRows selected{.names = names, .values = Matrix(rows.size(), names.size())};
+  for (const int row : rows) {
+    selected.values.row(std::ssize(selected.roles)) = values.row(row);
+    selected.roles.push_back(roles[row]);
+    if (missing.empty()) continue;
+    const uint8_t* first = &missing[row * names.size()];
+    selected.missing.insert(selected.missing.end(), first, first + names.size());
+  }
+  return selected;
+}
+
+std::vector<int> Positions(const std::vector<std::string>& names,
+                           const std::vector<std::string>& among) {
+  absl::flat_hash_map<absl::string_view, int> index;
+  for (int i = 0; i < std::ssize(among); ++i) index.emplace(among[i], i);
+  std::vector<int> positions;
+  positions.reserve(names.size());
+  for (const std::string& name : names) {
+    const auto found = index.find(name);
+    positions.push_back(found != index.end() ? found->second : -1);
+  }
+  return positions;
+}
+
+Matrix Widen(const Eigen::Ref<const Matrix>& rows, const std::vector<int>& positions, int width) {
+  Matrix wide = Matrix::Zero(rows.rows(), width);
+  for (Eigen::Index row = 0; row < rows.rows(); ++row) {
+    for (Eigen::Index f = 0; f < rows.cols(); ++f) {
+      if (positions[f] >= 0) wide(row, positions[f]) = rows(row, f);
+    }
+  }
+  return wide;
+}
+
+FeatureTable::FeatureTable(FeatureRows distinct, std::vector<int32_t> kinds, int stride,
+                           absl::Span<const uint8_t> absent)
+    : distinct_(std::move(distinct)), kinds_(std::move(kinds)), stride_(stride) {
+  std::vector<int64_t> counts(kind_count());
   for (size_t state = 0, place = 0; place < kinds_.size(); ++state, place += stride_) {
     if (!absent.empty() && absent[state] != 0) continue;
     for (int action = 0; action < stride_; ++action) ++counts[kinds_[place + action]];
   }
-  counts_ = Eigen::VectorX<int64_t>::Map(counts.data(), rows_.rows()).cast<double>();
+  counts_ = Eigen::VectorX<int64_t>::Map(counts.data(), kind_count()).cast<double>();
 }
 
-FeatureTable FeatureTable::Of(const RewardTable& reward) {
-  const FeatureTable blank({}, Matrix(1, 0), std::vector<int32_t>(reward.values.size()),
-                           reward.stride);
-  // One column is always within the limit.
-  return *blank.Plus({FeatureColumn{.name = "reward", .values = reward.values}});
+FeatureTable FeatureTable::Of(absl::Span<const RewardTable> rewards, int state_count) {
+  const FeatureTable blank({.values = Matrix(1, 0), .roles = {Role::kGround}},
+                           std::vector<int32_t>(state_count), 1);
+  std::vector<FeatureColumn> columns;
+  for (const RewardTable& reward : rewards) {
+    columns.push_back({absl::StrCat(columns.size()), reward.values});
+  }
+  return *blank.Plus(columns);  // The limit applies from three columns on.
 }
 
 absl::StatusOr<FeatureTable> FeatureTable::Plus(absl::Span<const FeatureColumn> columns,
                                                 absl::Span<const uint8_t> absent) const {
-  std::vector<std::string> names = names_;
+  std::vector<std::string> names = distinct_.names;
   std::vector<size_t> targets;
   for (const FeatureColumn& column : columns) {
     targets.push_back(std::ranges::find(names, column.name) - names.begin());
@@ -98,46 +146,64 @@ absl::StatusOr<FeatureTable> FeatureTable::Plus(absl::Span<const FeatureColumn> 
     const auto [entry, is_new] = known.try_emplace(place, examples.size());
     if (is_new) examples.push_back(place);
     kinds[place] = entry->second;
-    if (names.size() > 1 && std::cmp_greater(examples.size() * names.size(), kMaxFeatureValues)) {
+    if (names.size() > 2 && std::cmp_greater(examples.size() * names.size(), kMaxFeatureValues)) {
       return absl::InvalidArgumentError(absl::StrCat(
           "distinct feature vectors times features is over the limit of ", kMaxFeatureValues));
     }
   }
 
-  Matrix rows = Matrix::Zero(examples.size(), names.size());
-  for (Eigen::Index kind = 0; kind < rows.rows(); ++kind) {
-    rows.row(kind).head(feature_count()) = rows_.row(overlay.kind(examples[kind]));
+  FeatureRows all{.names = names, .values = Matrix::Zero(examples.size(), names.size())};
+  const auto mark_missing = [&](size_t kind, size_t feature) {
+    all.missing.resize(all.values.size());
+    all.missing[kind * names.size() + feature] = 1;
+  };
+  for (int kind = 0; kind < all.size(); ++kind) {
+    const int base = overlay.kind(examples[kind]);
+    all.values.row(kind).head(feature_count()) = rows().row(base);
+    all.roles.push_back(distinct_.roles[base]);
+    for (int f = 0; f < feature_count(); ++f) {
+      if (distinct_.is_missing(base, f)) mark_missing(kind, f);
+    }
     for (size_t i = 0; i < columns.size(); ++i) {
-      rows(kind, targets[i]) += overlay.value(columns[i], examples[kind]);
+      const double value = overlay.value(columns[i], examples[kind]);
+      if (std::isnan(value)) {
+        mark_missing(kind, targets[i]);
+      } else {
+        all.values(kind, targets[i]) += value;
+      }
     }
   }
-  return FeatureTable(std::move(names), std::move(rows), std::move(kinds), overlay.stride(),
-                      absent);
+  return FeatureTable(std::move(all), std::move(kinds), overlay.stride(), absent);
 }
 
 std::optional<int> FeatureTable::Find(absl::string_view name) const {
-  const auto found = std::find(names_.begin(), names_.end(), name);
-  if (found == names_.end()) return std::nullopt;
-  return static_cast<int>(found - names_.begin());
+  const auto found = std::find(names().begin(), names().end(), name);
+  if (found == names().end()) return std::nullopt;
+  return static_cast<int>(found - names().begin());
 }
 
 Vector FeatureTable::Magnitudes() const {
   Vector largest = Vector::Zero(feature_count());
   for (int kind = 0; kind < kind_count(); ++kind) {
-    if (counts_[kind] > 0) largest = largest.cwiseMax(rows_.row(kind).transpose().cwiseAbs());
+    if (counts_[kind] > 0) largest = largest.cwiseMax(rows().row(kind).transpose().cwiseAbs());
   }
   return largest;
 }
 
 absl::StatusOr<Vector> FeatureTable::Align(const NamedValues& weights,
                                            absl::string_view field) const {
-  return AlignByName(weights, names_, field);
+  return AlignByName(weights, names(), field);
 }
 
 NamedValues FeatureTable::Name(const Vector& values) const {
   NamedValues named;
-  for (int i = 0; i < feature_count(); ++i) named[names_[i]] = values[i];
+  for (int i = 0; i < feature_count(); ++i) named[names()[i]] = values[i];
   return named;
+}
+
+int64_t FeatureTable::bytes() const {
+  return 4 * std::ssize(kinds_) + 8 * rows().size() + 9 * int64_t{kind_count()} +
+         std::ssize(distinct_.missing);
 }
 
 RewardTable FeatureTable::Tabulate(const Vector& by_kind) const {

@@ -26,10 +26,46 @@ struct RewardTable {
   }
 };
 
+// The reward of an action that must not be taken: no sum of real ones makes up for it, or overflows
+// it.
+inline constexpr double kBarredReward = -1e200;
+
 struct FeatureColumn {
   std::string name;
   absl::Span<const double> values;
 };
+
+// What a state is to an episode. Ground with no features is not the goal, though both rows are 0.
+enum class Role : uint8_t {
+  kGround,
+  kAbsorbing,  // A tabular state that no action leaves.
+  kGoal,
+};
+
+// Feature vectors, each with the role of the states that have it.
+struct FeatureRows {
+  std::vector<std::string> names;
+  Matrix values;  // Row by feature.
+  std::vector<Role> roles;
+  // Laid out like `values`, and set where a layer has no data; the value there is 0. May be empty.
+  std::vector<uint8_t> missing;
+
+  int size() const { return static_cast<int>(values.rows()); }
+  bool is_missing(int row, int feature) const {
+    return !missing.empty() && missing[row * names.size() + feature] != 0;
+  }
+  bool is_complete(int row) const;
+
+  FeatureRows Select(absl::Span<const int> rows) const;
+};
+
+// Where each of `names` stands in `among`, or -1.
+std::vector<int> Positions(const std::vector<std::string>& names,
+                           const std::vector<std::string>& among);
+
+// Moves column i of `rows` to column positions[i], unless that is -1, of a matrix `width` wide that
+// is otherwise 0.
+Matrix Widen(const Eigen::Ref<const Matrix>& rows, const std::vector<int>& positions, int width);
 
 // Features per unit of length. Each distinct vector, a "kind", is kept once, so that work per kind
 // is cheap on a map of a million cells and five terrains.
@@ -38,23 +74,24 @@ class FeatureTable {
   FeatureTable() = default;
   // `kinds` is laid out like a RewardTable. Places whose `absent` is set, such as walls, are not
   // counted.
-  FeatureTable(std::vector<std::string> names, Matrix rows, std::vector<int32_t> kinds, int stride,
+  FeatureTable(FeatureRows distinct, std::vector<int32_t> kinds, int stride,
                absl::Span<const uint8_t> absent = {});
 
-  // A table whose one feature is `reward`.
-  static FeatureTable Of(const RewardTable& reward);
+  // A table with a feature for each of `rewards`.
+  static FeatureTable Of(absl::Span<const RewardTable> rewards, int state_count);
 
   // Adds each column to the feature of its name, which is made if need be. A column has a value
-  // per state, or one per state and action. Fails past kMaxFeatureValues.
+  // per state, or one per state and action, and NaN for no data. Fails past kMaxFeatureValues.
   absl::StatusOr<FeatureTable> Plus(absl::Span<const FeatureColumn> columns,
                                     absl::Span<const uint8_t> absent = {}) const;
 
-  const std::vector<std::string>& names() const { return names_; }
-  int feature_count() const { return static_cast<int>(names_.size()); }
+  const std::vector<std::string>& names() const { return distinct_.names; }
+  int feature_count() const { return static_cast<int>(names().size()); }
   std::optional<int> Find(absl::string_view name) const;
 
-  const Matrix& rows() const { return rows_; }  // Kind by feature.
-  int kind_count() const { return static_cast<int>(rows_.rows()); }
+  const FeatureRows& distinct() const { return distinct_; }  // A row for each kind.
+  const Matrix& rows() const { return distinct_.values; }    // Kind by feature.
+  int kind_count() const { return distinct_.size(); }
   const Vector& counts() const { return counts_; }  // The places of each kind; 0 for a wall's.
   const std::vector<int32_t>& kinds() const { return kinds_; }
   int stride() const { return stride_; }
@@ -69,12 +106,13 @@ class FeatureTable {
   absl::StatusOr<Vector> Align(const NamedValues& weights, absl::string_view field) const;
   NamedValues Name(const Vector& values) const;
 
+  int64_t bytes() const;
+
   // Gives every place its kind's value.
   RewardTable Tabulate(const Vector& by_kind) const;
 
  private:
-  std::vector<std::string> names_;
-  Matrix rows_;
+  FeatureRows distinct_;
   Vector counts_;
   std::vector<int32_t> kinds_;
   int stride_ = 1;

@@ -6,59 +6,42 @@
 
 #include "base/status.h"
 #include "core/mdp/checks.h"
-#include "core/mdp/limits.h"
 
 namespace ird {
-namespace {
 
-constexpr int64_t kHorizonPerMove = 8;
-
-}  // namespace
-
-Mdp::Mdp(SparseTransitions transitions, std::vector<double> action_lengths,
-         std::vector<Outcome> initial, FeatureTable features, int horizon)
-    : dynamics_(std::move(transitions)),
-      lengths_(std::move(action_lengths)),
+Mdp::Mdp(SparseTransitions transitions, int action_count, std::vector<Outcome> initial,
+         FeatureTable features, int horizon)
+    : sparse_(std::make_shared<SparseTransitions>(std::move(transitions))),
+      features_(std::make_shared<FeatureTable>(std::move(features))),
+      lengths_(action_count, 1.0),
       initial_(std::move(initial)),
-      features_(std::move(features)),
-      state_count_(static_cast<int>((sparse()->row_starts.size() - 1) / lengths_.size())),
+      state_count_(static_cast<int>((sparse_->row_starts.size() - 1) / action_count)),
       horizon_(horizon) {}
 
-Mdp::Mdp(Grid cells, std::optional<Cell> start, FeatureTable features, int horizon)
-    : dynamics_(std::move(cells)),
+Mdp::Mdp(std::shared_ptr<const Site> site, int start, int horizon)
+    : site_(std::move(site)),
+      features_(site_, &site_->features),
       lengths_(4, 1.0),
-      features_(std::move(features)),
+      initial_{{.state = start, .probability = 1}},
       state_count_(grid()->cell_count()),
       horizon_(horizon) {
   lengths_.resize(grid()->action_count(), std::numbers::sqrt2);
-  if (!start) return;
-  initial_.push_back({.state = grid()->StateOf(*start), .probability = 1});
-  if (horizon == 0 && grid()->Has(Grid::kGoal)) {
-    const auto farthest = std::ssize(FindReach(*this, state_count_).ends) - 1;
-    horizon_ = std::clamp<int64_t>(kHorizonPerMove * farthest, 1, kMaxHorizon);
-  }
+}
+
+Mdp Mdp::From(int start, int horizon) const {
+  Mdp copy = *this;
+  copy.initial_ = {{.state = start, .probability = 1}};
+  copy.horizon_ = horizon;
+  return copy;
+}
+
+int Mdp::likeliest_start() const {
+  return std::ranges::max(initial_, {}, &Outcome::probability).state;
 }
 
 bool Mdp::is_deterministic() const {
   if (grid() != nullptr) return grid()->options().slip == 0;
   return sparse()->next_states.size() + 1 == sparse()->row_starts.size();
-}
-
-absl::Status Mdp::CheckEpisodic() const {
-  if (is_site()) {
-    return absl::FailedPreconditionError(
-        "a grid with no goal and no horizon is a site, which has no episodes: give it a goal or a "
-        "horizon, or ask for a route");
-  }
-  if (initial_.empty()) {
-    return absl::FailedPreconditionError("grid.start is not set, and an episode needs it");
-  }
-  if (int64_t{state_count_} * horizon_ > kMaxStateSteps) {
-    return absl::ResourceExhaustedError(absl::StrCat(
-        state_count_, " states times a horizon of ", horizon_, " is over the limit of ",
-        kMaxStateSteps, ": shorten the horizon, or ask for a route, which needs none"));
-  }
-  return absl::OkStatus();
 }
 
 int64_t Mdp::transition_count() const {
@@ -67,11 +50,9 @@ int64_t Mdp::transition_count() const {
 }
 
 int64_t Mdp::bytes() const {
-  const int64_t dynamics = grid() != nullptr
-                               ? int64_t{2} * state_count_
-                               : 4 * std::ssize(sparse()->row_starts) + 12 * transition_count();
-  return dynamics + 16 * std::ssize(initial_) + 4 * std::ssize(features_.kinds()) +
-         8 * (features_.rows().size() + features_.kind_count());
+  if (site_ != nullptr) return site_->bytes();
+  return 4 * std::ssize(sparse_->row_starts) + 12 * transition_count() + 16 * std::ssize(initial_) +
+         features_->bytes();
 }
 
 Reach FindReach(const Mdp& mdp, int most_moves) {
@@ -93,9 +74,23 @@ Reach FindReach(const Mdp& mdp, int most_moves) {
   return reach;
 }
 
+absl::StatusOr<Vector> AlignWeights(const FeatureTable& features, const NamedValues& weights) {
+  IRD_ASSIGN_OR_RETURN(Vector aligned, features.Align(weights, "weights.values"));
+  const FeatureRows& rows = features.distinct();
+  for (int kind = 0; !rows.missing.empty() && kind < rows.size(); ++kind) {
+    for (int f = 0; f < aligned.size(); ++f) {
+      if (!rows.is_missing(kind, f) || aligned[f] == 0 || features.counts()[kind] == 0) continue;
+      return Invalid("weights.values", "the layer \"", rows.names[f],
+                     "\" has no data at some open cells: fill them in, or plan from a posterior, "
+                     "which keeps off them");
+    }
+  }
+  return aligned;
+}
+
 absl::StatusOr<RewardTable> TabulateReward(const Mdp& mdp, const LiteralReward& reward) {
   if (const auto* named = std::get_if<NamedValues>(&reward)) {
-    IRD_ASSIGN_OR_RETURN(const Vector weights, mdp.features().Align(*named, "weights.values"));
+    IRD_ASSIGN_OR_RETURN(const Vector weights, AlignWeights(mdp.features(), *named));
     return mdp.features().Tabulate(mdp.features().rows() * weights);
   }
   const auto& values = std::get<std::vector<double>>(reward);

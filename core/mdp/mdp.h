@@ -1,7 +1,8 @@
-// A world without rewards.
+// A Markov decision process with features and no rewards.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
@@ -9,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "core/mdp/features.h"
-#include "core/mdp/grid.h"
+#include "core/mdp/site.h"
 
 namespace ird {
 
@@ -25,31 +26,31 @@ struct SparseTransitions {
   std::vector<double> probabilities;
 };
 
-// Immutable and always valid. Input from outside becomes one through core/mdp/build.h.
+// Immutable and always valid: it has a start and a horizon. Copies share the bulk. Input from
+// outside becomes one through core/mdp/build.h.
 class Mdp {
  public:
-  Mdp(SparseTransitions transitions, std::vector<double> action_lengths,
-      std::vector<Outcome> initial, FeatureTable features, int horizon);
-  // A `horizon` of 0 takes the default where the grid has a start and a goal.
-  Mdp(Grid grid, std::optional<Cell> start, FeatureTable features, int horizon);
+  Mdp(SparseTransitions transitions, int action_count, std::vector<Outcome> initial,
+      FeatureTable features, int horizon);
+  Mdp(std::shared_ptr<const Site> site, int start, int horizon);
+
+  // The same world, for episodes of `horizon` steps from `start`.
+  Mdp From(int start, int horizon) const;
 
   int state_count() const { return state_count_; }
   int action_count() const { return static_cast<int>(lengths_.size()); }
   int horizon() const { return horizon_; }
-  const FeatureTable& features() const { return features_; }
+  const FeatureTable& features() const { return *features_; }
   const std::vector<Outcome>& initial() const { return initial_; }  // Those above 0.
-  const std::vector<double>& lengths() const { return lengths_; }   // Of each action.
+  int likeliest_start() const;
+  const std::vector<double>& lengths() const { return lengths_; }  // Of each action.
 
-  // Exactly one of these is not null.
-  const Grid* grid() const { return std::get_if<Grid>(&dynamics_); }
-  const SparseTransitions* sparse() const { return std::get_if<SparseTransitions>(&dynamics_); }
+  // Either the first two are null, or the third is.
+  const Site* site() const { return site_.get(); }
+  const Grid* grid() const { return site_ != nullptr ? &site_->grid : nullptr; }
+  const SparseTransitions* sparse() const { return sparse_.get(); }
 
-  // A grid with no goal and no horizon. It has routes, but no episodes.
-  bool is_site() const { return horizon_ == 0 && !grid()->Has(Grid::kGoal); }
   bool is_deterministic() const;
-  // Whether episodes can be computed here: there is a start and a horizon, within kMaxStateSteps.
-  absl::Status CheckEpisodic() const;
-
   int64_t transition_count() const;
   int64_t bytes() const;  // Held in memory.
 
@@ -69,10 +70,11 @@ class Mdp {
   }
 
  private:
-  std::variant<SparseTransitions, Grid> dynamics_;
+  std::shared_ptr<const Site> site_;
+  std::shared_ptr<const SparseTransitions> sparse_;
+  std::shared_ptr<const FeatureTable> features_;
   std::vector<double> lengths_;
   std::vector<Outcome> initial_;
-  FeatureTable features_;
   int state_count_;
   int horizon_;
 };
@@ -90,7 +92,9 @@ Reach FindReach(const Mdp& mdp, int most_moves);
 // A reward as people give it: weights, or a value per state or per state and action.
 using LiteralReward = std::variant<NamedValues, std::vector<double>>;
 
-// Refusals name the field `weights.values` or `table.values`.
+// Refusals name the field `weights.values` or `table.values`. A weight on a layer that lacks data
+// is refused, since a literal reward has no way to say that such a cell is unknown.
+absl::StatusOr<Vector> AlignWeights(const FeatureTable& features, const NamedValues& weights);
 absl::StatusOr<RewardTable> TabulateReward(const Mdp& mdp, const LiteralReward& reward);
 
 }  // namespace ird

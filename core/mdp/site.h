@@ -1,27 +1,21 @@
-// The small training MDP that stands in for a site, which is too large to sweep.
+// A grid's cells and their features: all that a route needs. It has no start and no horizon.
 #pragma once
 
-#include <memory>
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
-#include "core/compute/context.h"
-#include "core/mdp/mdp.h"
+#include "core/mdp/features.h"
+#include "core/mdp/grid.h"
 
 namespace ird {
 
-struct CoarseSite {
-  std::shared_ptr<const Mdp> mdp;  // With the site's feature names, in the same order.
-  // By kind of the site's features: how many full-resolution cells were kept. Feature scales, the
-  // prior and the fence come from these, since tile means hide narrow strips.
-  Vector kept_counts;
-  int tile_size = 0;
-  std::vector<std::string> unpriced_features;
-};
+struct Site {
+  Grid grid;
+  FeatureTable features;
+  std::vector<std::string> layers;  // The features that were given cell by cell.
 
-// Leaves out the cells that have a feature not in `priced`. Its goal state has no features.
-absl::StatusOr<CoarseSite> CoarsenSite(const Mdp& site, const std::vector<std::string>& priced,
-                                       const Context& context);
+  int64_t bytes() const { return int64_t{2} * grid.cell_count() + features.bytes(); }
+};
 
 }  // namespace ird

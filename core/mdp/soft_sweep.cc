@@ -139,7 +139,7 @@ int64_t SoftSweep::work() const {
 int64_t SoftSweep::Bytes(const Mdp& mdp) {
   const int64_t values = int64_t{mdp.state_count()} * kLanes * sizeof(double);
   const int64_t record = values * (1 + mdp.action_count());
-  const int horizon = std::max(mdp.horizon(), 1), length = SegmentLength(horizon, record);
+  const int horizon = mdp.horizon(), length = SegmentLength(horizon, record);
   return (length + 5) * record + (horizon / length + 1) * values + 16 * mdp.transition_count() +
          32 * mdp.features().rows().size() + int64_t{horizon} * kLanes * sizeof(double);
 }

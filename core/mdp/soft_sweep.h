@@ -32,7 +32,7 @@ class SoftSweep {
     Matrix totals;  // Agent by feature.
   };
 
-  // `mdp` must be episodic. Rewards are linear in `features`, which need not be its own.
+  // Rewards are linear in `features`, which need not be its own.
   SoftSweep(const Mdp& mdp, const FeatureTable& features);
   SoftSweep(const SoftSweep& other);
   SoftSweep(SoftSweep&&) noexcept;

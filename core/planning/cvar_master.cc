@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "absl/strings/str_cat.h"
-#include "core/planning/cvar.h"
+#include "core/risk/cvar.h"
 
 namespace ird {
 namespace {

@@ -1,21 +1,20 @@
 // Why a cautious plan is as it is.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/compute/statistics.h"
-#include "core/planning/belief.h"
-#include "core/planning/occupancy.h"
+#include "core/mdp/occupancy.h"
+#include "core/risk/reward_model.h"
 
 namespace ird {
 
 struct RiskDriver {
-  enum class Cause { kUncertain, kUnseen, kNewCombination };
-
   std::vector<std::string> features;
-  Cause cause = Cause::kUncertain;
+  Cause cause = Cause::kNone;  // For familiar ground whose reward is uncertain.
   double share = 0;
 };
 
@@ -28,19 +27,20 @@ struct Explanation {
   std::vector<RiskDriver> drivers;
 };
 
-absl::StatusOr<Explanation> Explain(const Mdp& mdp, const Belief& belief, Baseline baseline,
-                                    const Occupancy& plan, const Context& context);
+absl::StatusOr<Explanation> Explain(const Mdp& mdp, const RewardModel& model, const Occupancy& plan,
+                                    const Context& context);
 
 // How unsure the reward is, by state, in the first written proxy's units.
 struct Uncertainty {
   std::vector<float> deviations;
-  double familiar_limit = 0;
+  double familiar_limit = 0;  // The largest of those on familiar states.
   std::vector<int32_t> unfamiliar_states;
 };
 
-absl::StatusOr<Uncertainty> MapUncertainty(const Mdp& mdp, const Belief& belief);
+absl::StatusOr<Uncertainty> MapUncertainty(const Mdp& mdp, std::shared_ptr<const Belief> belief,
+                                           const Context& context);
 
-// Features of this world that training had, but that the proxy's agent kept away from.
-std::vector<std::string> OverpricedFeatures(const Mdp& mdp, const Belief& belief);
+// Features of this world that a cautious plan takes to cost over twice what was written.
+std::vector<std::string> OverpricedFeatures(const Mdp& mdp, const RewardModel& model);
 
 }  // namespace ird

@@ -5,9 +5,7 @@
 #include <utility>
 
 #include "base/status.h"
-#include "core/mdp/checks.h"
-#include "core/planning/cvar.h"
-#include "core/planning/fence.h"
+#include "core/planning/touches.h"
 #include "core/planning/trajectory_cvar.h"
 
 namespace ird {
@@ -16,21 +14,18 @@ namespace {
 // The fence is said to stop a plan when it takes this much off the chance of a goal.
 constexpr double kNoticeableChance = 0.05;
 
-std::optional<double> GoalProbability(const Mdp& mdp, const Occupancy& occupancy) {
-  if (mdp.grid() == nullptr || !mdp.grid()->Has(Grid::kGoal)) return std::nullopt;
-  double total = 0;
-  for (const auto& [state, chance] : occupancy.final_states) {
-    if (mdp.grid()->Is(state, Grid::kGoal)) total += chance;
-  }
-  return std::min(total, 1.0);
-}
-
-absl::StatusOr<Plan> MaximizeReward(const Mdp& mdp, const RewardTable& reward, Fence& fence,
-                                    const Context& context) {
-  fence.Price(reward, reward);
-  IRD_ASSIGN_OR_RETURN(Optimum optimum, fence.Solve(reward, context));
-  Plan plan{.policy = std::move(optimum.policy), .objective = optimum.value};
-  IRD_ASSIGN_OR_RETURN(plan.occupancy, Occupy(mdp, *plan.policy, context));
+absl::StatusOr<Plan> MaximizeReward(const Mdp& mdp, const RewardTable& reward,
+                                    const Touches& touches, const Context& context) {
+  Plan plan;
+  const auto attempt = [&](double penalty) -> absl::StatusOr<const Occupancy*> {
+    plan = {};  // So that only one policy is in memory.
+    IRD_ASSIGN_OR_RETURN(Optimum optimum, touches.Solve(reward, penalty, context));
+    IRD_ASSIGN_OR_RETURN(plan.occupancy, Occupy(mdp, *optimum.policy, context));
+    plan.policy = std::move(optimum.policy);
+    plan.objective = touches.empty() ? optimum.value : plan.occupancy.Total(mdp, reward);
+    return &plan.occupancy;
+  };
+  IRD_RETURN_IF_ERROR(touches.RaisePenalty(reward, reward, attempt, context));
   return plan;
 }
 
@@ -59,70 +54,68 @@ absl::StatusOr<Plan> PlanAsIfFamiliar(const Mdp& mdp, const std::vector<uint8_t>
   return PlanLiterally(mdp, reward, context);
 }
 
-// The features to blame for the unfamiliar kinds whose `presence` is above 0.
-std::vector<std::string> BlameAll(const Mdp& mdp, const Belief& belief,
-                                  const std::vector<uint8_t>& unfamiliar, const Vector& presence) {
-  constexpr int kMostKinds = 100;
-  constexpr size_t kMostNames = 12;
-  std::vector<std::string> names;
-  for (int kind = 0, examined = 0; kind < presence.size() && examined < kMostKinds; ++kind) {
-    if (unfamiliar[kind] == 0 || presence[kind] == 0) continue;
-    ++examined;
-    for (std::string& name : belief.Blame(mdp.features().rows().row(kind))) {
-      if (names.size() < kMostNames && std::ranges::count(names, name) == 0) {
-        names.push_back(std::move(name));
-      }
-    }
+// For the unfamiliar kinds whose `presence` is above 0.
+Reason WhyAll(const Mdp& mdp, const RewardModel& model, const std::vector<uint8_t>& unfamiliar,
+              const Vector& presence) {
+  std::vector<int> kinds;
+  for (int kind = 0; kind < presence.size(); ++kind) {
+    if (unfamiliar[kind] != 0 && presence[kind] > 0) kinds.push_back(kind);
   }
-  return names;
+  return model.WhyAll(mdp.features().distinct(), kinds);
 }
 
 }  // namespace
 
+std::optional<double> GoalProbability(const Mdp& mdp, const Occupancy& occupancy) {
+  if (mdp.grid() == nullptr || !mdp.grid()->Has(Grid::kGoal)) return std::nullopt;
+  double total = 0;
+  for (const auto& [state, chance] : occupancy.final_states) {
+    if (mdp.grid()->Is(state, Grid::kGoal)) total += chance;
+  }
+  return std::min(total, 1.0);
+}
+
+FenceReport ReportFence(const Mdp& mdp, const RewardModel& model,
+                        const std::vector<uint8_t>& unfamiliar, const Occupancy& occupancy) {
+  const std::vector<int32_t> states = UnfamiliarStates(mdp, unfamiliar);
+  const int start = mdp.likeliest_start();
+  return {.unfamiliar_state_count = static_cast<int>(states.size()),
+          .expected_touches = Touches::Plain(mdp, unfamiliar).Expected(occupancy),
+          .escaping =
+              IsTrespassing(mdp, unfamiliar, start) && std::ranges::binary_search(states, start),
+          .reason = WhyAll(mdp, model, unfamiliar, mdp.features().counts())};
+}
+
 absl::StatusOr<Plan> PlanLiterally(const Mdp& mdp, const RewardTable& reward,
                                    const Context& context) {
-  IRD_RETURN_IF_ERROR(mdp.CheckEpisodic());
-  Fence keep_out(mdp, {});
-  IRD_ASSIGN_OR_RETURN(Plan plan, MaximizeReward(mdp, reward, keep_out, context));
-  if (!keep_out.empty()) plan.objective = plan.occupancy.Total(mdp, reward);
+  IRD_ASSIGN_OR_RETURN(Plan plan, MaximizeReward(mdp, reward, Touches(mdp), context));
   Describe(mdp, plan);
   return plan;
 }
 
-absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const Belief& belief, const Risk& risk,
+absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const RewardModel& model,
                                     const Context& context) {
-  IRD_RETURN_IF_ERROR(CheckFraction(risk.alpha, "risk.alpha"));
-  IRD_RETURN_IF_ERROR(mdp.CheckEpisodic());
-  IRD_ASSIGN_OR_RETURN(const Vector offsets, belief.posterior().Offsets(risk.baseline, context));
-  if (risk.fence) IRD_RETURN_IF_ERROR(belief.CheckFence());
-  const FeatureTable& features = mdp.features();
-  IRD_ASSIGN_OR_RETURN(const Vector by_kind,
-                       CvarOfRows(features.rows(), belief.weights(), offsets, risk.alpha, context));
-  RewardTable reward = features.Tabulate(by_kind);
-  const auto unfamiliar = risk.fence ? belief.Unfamiliar(features.rows()) : std::vector<uint8_t>();
-  Fence fence(mdp, unfamiliar);
-  IRD_ASSIGN_OR_RETURN(Plan plan, risk.scope == RiskScope::kStep
-                                      ? MaximizeReward(mdp, reward, fence, context)
-                                      : MaximizeTrajectoryCvar(mdp, belief.weights(), offsets,
-                                                               risk.alpha, fence, context));
+  if (mdp.site() != nullptr) IRD_RETURN_IF_ERROR(model.CheckLayers(*mdp.site()));
+  IRD_ASSIGN_OR_RETURN(Assessment assessment, model.Assess(mdp.features().distinct(), context));
+  RewardTable reward = mdp.features().Tabulate(assessment.rewards);
+  const Touches touches(mdp, model, assessment.unfamiliar);
+  IRD_ASSIGN_OR_RETURN(Plan plan, model.risk().scope == RiskScope::kStep
+                                      ? MaximizeReward(mdp, reward, touches, context)
+                                      : MaximizeTrajectoryCvar(mdp, model, touches, context));
   Describe(mdp, plan);
-  if (!risk.fence) return plan;
+  plan.unfamiliar = std::move(assessment.unfamiliar);
+  if (!model.risk().fence) return plan;
 
-  FenceReport& report = plan.fence.emplace();
-  report.unfamiliar_state_count = static_cast<int>(UnfamiliarStates(mdp, unfamiliar).size());
-  report.expected_touches = fence.ExpectedTouches(plan.occupancy);
+  FenceReport& report =
+      plan.fence.emplace(ReportFence(mdp, model, plan.unfamiliar, plan.occupancy));
   if (report.unfamiliar_state_count > 0 &&
       plan.goal_probability.value_or(1) < 1 - kNoticeableChance) {
-    const double goal_reward = Cvar(belief.best_rewards() - offsets, risk.alpha);
-    IRD_ASSIGN_OR_RETURN(const Plan bold, PlanAsIfFamiliar(mdp, unfamiliar, std::move(reward),
-                                                           goal_reward, context));
+    IRD_ASSIGN_OR_RETURN(const Plan bold, PlanAsIfFamiliar(mdp, plan.unfamiliar, std::move(reward),
+                                                           model.BestReward(), context));
     report.stopped = *bold.goal_probability > *plan.goal_probability + kNoticeableChance;
-    if (report.stopped) {
-      report.features = BlameAll(mdp, belief, unfamiliar, bold.occupancy.KindLengths(mdp));
-    }
+    Reason in_the_way = WhyAll(mdp, model, plan.unfamiliar, bold.occupancy.KindLengths(mdp));
+    if (report.stopped && in_the_way.cause != Cause::kNone) report.reason = std::move(in_the_way);
   }
-  if (report.features.empty())
-    report.features = BlameAll(mdp, belief, unfamiliar, features.counts());
   return plan;
 }
 

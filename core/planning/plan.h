@@ -7,17 +7,17 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/planning/belief.h"
-#include "core/planning/occupancy.h"
-#include "core/planning/risk.h"
+#include "core/mdp/occupancy.h"
+#include "core/risk/reward_model.h"
 
 namespace ird {
 
 struct FenceReport {
   int unfamiliar_state_count = 0;
   double expected_touches = 0;
-  bool stopped = false;  // A goal would be likelier if the unfamiliar states were ordinary.
-  std::vector<std::string> features;
+  bool stopped = false;   // A goal would be likelier if the unfamiliar states were ordinary.
+  bool escaping = false;  // The robot starts on unfamiliar ground.
+  Reason reason;          // If `stopped`, of the ground in the way.
 };
 
 struct Plan {
@@ -28,13 +28,20 @@ struct Plan {
   Occupancy occupancy;
   std::optional<double> goal_probability;
   std::optional<FenceReport> fence;
+  std::vector<uint8_t> unfamiliar;  // By kind; empty for a literal plan.
 };
 
 absl::StatusOr<Plan> PlanLiterally(const Mdp& mdp, const RewardTable& reward,
                                    const Context& context);
 
-// `belief` is over the features of `mdp`. Refusals name fields as the API's PlanRequest does.
-absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const Belief& belief, const Risk& risk,
+absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const RewardModel& model,
                                     const Context& context);
+
+// Of ending on a goal. None where the world has no goal.
+std::optional<double> GoalProbability(const Mdp& mdp, const Occupancy& occupancy);
+
+// All but `stopped`. `unfamiliar` is by kind.
+FenceReport ReportFence(const Mdp& mdp, const RewardModel& model,
+                        const std::vector<uint8_t>& unfamiliar, const Occupancy& occupancy);
 
 }  // namespace ird

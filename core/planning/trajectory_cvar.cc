@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "base/status.h"
-#include "core/planning/cvar.h"
+#include "core/mdp/mixture.h"
 #include "core/planning/cvar_master.h"
-#include "core/planning/mixture.h"
+#include "core/risk/cvar.h"
 
 namespace ird {
 namespace {
@@ -25,18 +25,18 @@ struct Column {
 
 class ColumnGeneration {
  public:
-  ColumnGeneration(const Mdp& mdp, const Matrix& weights, const Vector& offsets, const Fence& fence,
-                   const Context& context)
+  ColumnGeneration(const Mdp& mdp, const SampleRewards& rewards, const Touches& touches,
+                   double penalty, const Context& context)
       : mdp_(mdp),
-        weights_(weights),
-        offsets_(offsets),
-        fence_(fence),
+        rewards_(rewards),
+        touches_(touches),
+        penalty_(penalty),
         context_(context),
-        returns_(0, weights.rows()) {}
+        returns_(0, rewards.weights.rows()) {}
 
   absl::StatusOr<Plan> Run(double alpha) {
     Lottery lottery{.value = -HUGE_VAL,
-                    .adversary = Vector::Constant(weights_.rows(), 1.0 / weights_.rows())};
+                    .adversary = Vector::Constant(returns_.cols(), 1.0 / returns_.cols())};
     double bound = HUGE_VAL;
     const auto closed = [&](double value) {
       return bound - value <= kRelativeGap * (std::abs(bound) + spread_);
@@ -45,8 +45,8 @@ class ColumnGeneration {
       IRD_RETURN_IF_ERROR(context_.Check());
       Column column{
           .reward_by_kind =
-              (mdp_.features().rows() * (weights_.transpose() * lottery.adversary)).array() -
-              offsets_.dot(lottery.adversary)};
+              (rewards_.rows * (rewards_.weights.transpose() * lottery.adversary)).array() -
+              rewards_.offsets.dot(lottery.adversary)};
       IRD_ASSIGN_OR_RETURN(column.optimum, Solve(column));
       bound = std::min(bound, column.optimum.value);
       // The second test is for rounding in the linear program, which no new policy would mend.
@@ -66,17 +66,15 @@ class ColumnGeneration {
 
  private:
   absl::StatusOr<Optimum> Solve(const Column& column) const {
-    return fence_.Solve(mdp_.features().Tabulate(column.reward_by_kind), context_);
+    return touches_.Solve(mdp_.features().Tabulate(column.reward_by_kind), penalty_, context_);
   }
 
   absl::Status Add(Column column) {
     IRD_ASSIGN_OR_RETURN(column.occupancy, Occupy(mdp_, *column.optimum.policy, context_));
-    const Vector lengths = column.occupancy.KindLengths(mdp_);
-    const Vector returns =
-        weights_ * (mdp_.features().rows().transpose() * lengths) - offsets_ * lengths.sum();
+    const Vector returns = rewards_.Returns(column.occupancy.KindLengths(mdp_));
     returns_.conservativeResize(returns_.rows() + 1, Eigen::NoChange);
     returns_.bottomRows(1) =
-        returns.transpose().array() - fence_.penalty() * fence_.ExpectedTouches(column.occupancy);
+        returns.transpose().array() - penalty_ * touches_.Expected(column.occupancy);
     spread_ = std::min(spread_, returns.maxCoeff() - returns.minCoeff());
     columns_.push_back(std::move(column));
     return absl::OkStatus();
@@ -101,14 +99,15 @@ class ColumnGeneration {
         plan.occupancy.final_states.push_back({state, share * chance});
       }
     }
+    plan.objective += penalty_ * touches_.Expected(plan.occupancy);
     IRD_ASSIGN_OR_RETURN(plan.policy, Mix(mdp_, std::move(parts), context_));
     return plan;
   }
 
   const Mdp& mdp_;
-  const Matrix& weights_;
-  const Vector& offsets_;
-  const Fence& fence_;
+  const SampleRewards& rewards_;
+  const Touches& touches_;
+  double penalty_;
   const Context& context_;
   std::vector<Column> columns_;
   Matrix returns_;            // Column by sample.
@@ -117,19 +116,25 @@ class ColumnGeneration {
 
 }  // namespace
 
-absl::StatusOr<Plan> MaximizeTrajectoryCvar(const Mdp& mdp, const Matrix& weights,
-                                            const Vector& offsets, double alpha, Fence& fence,
-                                            const Context& context) {
-  if (!fence.empty()) {
+absl::StatusOr<Plan> MaximizeTrajectoryCvar(const Mdp& mdp, const RewardModel& model,
+                                            const Touches& touches, const Context& context) {
+  const FeatureTable& features = mdp.features();
+  IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.BySample(features.distinct()));
+  RewardTable lowest, highest;
+  if (!touches.empty()) {
     // A lottery may take a touch as a hedge, so the penalty must be too dear under every sample.
-    const FeatureTable& features = mdp.features();
-    IRD_ASSIGN_OR_RETURN(const Vector lowest,
-                         CvarOfRows(features.rows(), weights, offsets, 1, context));
-    IRD_ASSIGN_OR_RETURN(const Vector negated,
-                         CvarOfRows(-features.rows(), weights, -offsets, 1, context));
-    fence.Price(features.Tabulate(lowest), features.Tabulate(-negated));
+    lowest = features.Tabulate(rewards.Cvar(1));
+    highest = features.Tabulate(-CvarOfRows(-rewards.rows, rewards.weights, -rewards.offsets, 1));
   }
-  return ColumnGeneration(mdp, weights, offsets, fence, context).Run(alpha);
+  Plan plan;
+  const auto attempt = [&](double penalty) -> absl::StatusOr<const Occupancy*> {
+    plan = {};
+    IRD_ASSIGN_OR_RETURN(
+        plan, ColumnGeneration(mdp, rewards, touches, penalty, context).Run(model.risk().alpha));
+    return &plan.occupancy;
+  };
+  IRD_RETURN_IF_ERROR(touches.RaisePenalty(lowest, highest, attempt, context));
+  return plan;
 }
 
 }  // namespace ird

@@ -2,17 +2,16 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "core/planning/fence.h"
 #include "core/planning/plan.h"
+#include "core/planning/touches.h"
 
 namespace ird {
 
 // By column generation: a small linear program weighs the samples against the policies found so
-// far, and value iteration under those weights finds the next policy and bounds the gap. Sample i's
-// reward is weights.row(i) · φ - offsets[i] per unit of length. Fills in the policy, the objective,
+// far, and value iteration under those weights finds the next policy and bounds the gap.
+// Fills in the policy, the objective,
 // the gap and the occupancy.
-absl::StatusOr<Plan> MaximizeTrajectoryCvar(const Mdp& mdp, const Matrix& weights,
-                                            const Vector& offsets, double alpha, Fence& fence,
-                                            const Context& context);
+absl::StatusOr<Plan> MaximizeTrajectoryCvar(const Mdp& mdp, const RewardModel& model,
+                                            const Touches& touches, const Context& context);
 
 }  // namespace ird

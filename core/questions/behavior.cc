@@ -7,8 +7,8 @@
 
 #include "base/status.h"
 #include "core/compute/random.h"
-#include "core/planning/occupancy.h"
-#include "core/planning/value_iteration.h"
+#include "core/mdp/occupancy.h"
+#include "core/mdp/value_iteration.h"
 #include "core/routing/geometry.h"
 
 namespace ird {
@@ -50,7 +50,7 @@ class Traveler {
   }
 
  private:
-  const FeatureTable& features() const { return map().tariff().mdp().features(); }
+  const FeatureTable& features() const { return map().rates().site().features; }
   Vector FeaturesAt(int state) const { return features().rows().row(features().kind(state)); }
 
   std::optional<int> NearestEarning(int start) const {
@@ -76,7 +76,7 @@ using Travelers = std::vector<Traveler>;
 
 // The least and the most that the choices make a cell cost.
 std::pair<double, double> RateRange(const Travelers& travelers, int state) {
-  const auto rate = [&](const Traveler& one) { return one.map().tariff().rate(state); };
+  const auto rate = [&](const Traveler& one) { return one.map().rates().rate(state); };
   const auto [cheapest, dearest] = std::ranges::minmax_element(travelers, {}, rate);
   return {rate(*cheapest), rate(*dearest)};
 }
@@ -119,7 +119,7 @@ int WalkClear(const Travelers& travelers, int state, int move) {
 std::vector<Trip> ProposeTrips(const Travelers& travelers) {
   std::vector<int32_t> disputed;
   std::vector<int32_t> open;
-  const FeatureTable& features = travelers[0].map().tariff().mdp().features();
+  const FeatureTable& features = travelers[0].map().rates().site().features;
   std::vector<std::optional<bool>> in_dispute(features.kind_count());
   for (int state = 0; state < travelers[0].map().grid().cell_count(); ++state) {
     if (!travelers[0].IsOpen(state)) continue;
@@ -166,23 +166,20 @@ absl::StatusOr<std::vector<Behavior>> ShowEpisodes(const Mdp& mdp, const Matrix&
     const RewardTable reward = features.Tabulate(features.rows() * weights.transpose());
     IRD_ASSIGN_OR_RETURN(const Optimum optimum, ValueIteration(mdp, reward, context));
     Path path = LikeliestPath(mdp, *optimum.policy);
-    Occupancy occupancy;
-    for (size_t step = 0; step < path.states.size(); ++step) {
-      occupancy.visits.push_back({path.states[step], path.actions[step], 1});
-    }
-    behaviors.push_back({std::move(path.states), occupancy.FeatureTotals(mdp)});
+    Vector totals = OccupancyOf(mdp, path).FeatureTotals(mdp);
+    behaviors.push_back({std::move(path.states), std::move(totals)});
   }
   return behaviors;
 }
 
-absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Mdp>& site,
+absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Site>& site,
                                                  const Matrix& choices,
                                                  const std::optional<Trip>& trip, double radius,
                                                  const Context& context) {
-  const FeatureTable& features = site->features();
+  const FeatureTable& features = site->features;
   const auto prepare = [&](const Vector& weights) -> absl::StatusOr<Traveler> {
-    IRD_ASSIGN_OR_RETURN(Tariff tariff, Tariff::Literal(site, features.Name(weights)));
-    return Traveler(std::make_unique<Router>(std::move(tariff), radius), features.rows() * weights);
+    IRD_ASSIGN_OR_RETURN(CellRates rates, CellRates::Literal(site, features.Name(weights)));
+    return Traveler(std::make_unique<Router>(std::move(rates), radius), features.rows() * weights);
   };
   std::vector<absl::StatusOr<Traveler>> prepared(choices.rows());
   context.ParallelFor(static_cast<int>(choices.rows()),

@@ -19,13 +19,13 @@ struct Behavior {
   bool camps = false;  // A route that ends short of its goal, on terrain that pays.
 };
 
-// The likeliest path of the best policy for each row of `choices`. `mdp` must be episodic.
+// The likeliest path of the best policy for each row of `choices`.
 absl::StatusOr<std::vector<Behavior>> ShowEpisodes(const Mdp& mdp, const Matrix& choices,
                                                    const Context& context);
 
 // The cheapest route under each, for a robot of `radius`. Where there is no `trip`, or it goes
 // nowhere near the ground that the choices price differently, finds one that does.
-absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Mdp>& site,
+absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Site>& site,
                                                  const Matrix& choices,
                                                  const std::optional<Trip>& trip, double radius,
                                                  const Context& context);

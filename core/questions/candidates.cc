@@ -7,60 +7,15 @@
 #include <utility>
 
 #include "core/compute/statistics.h"
-#include "core/questions/anchor.h"
 #include "core/questions/levels.h"
 
 namespace ird {
 namespace {
 
 constexpr int kCandidateCount = 96;
-constexpr int kMostKinds = 256;  // Of each sort that is looked at.
-constexpr int kMostSamples = 1000;
 constexpr int kMostProbes = 64;
 constexpr int kMostVaried = 5;
 constexpr double kShunned = -400;  // In typical costs.
-
-// Kinds of state that stand for the whole world.
-struct Survey {
-  std::vector<int> familiar;
-  std::vector<int> unfamiliar;
-};
-
-std::vector<int> Thinned(const std::vector<int>& kinds) {
-  std::vector<int> some;
-  for (size_t i = 0; i < kinds.size(); i += kinds.size() / kMostKinds + 1) some.push_back(kinds[i]);
-  return some;
-}
-
-Survey SurveyKinds(const FeatureTable& features, const Belief& belief) {
-  const std::vector<uint8_t> fenced = belief.posterior().training()
-                                          ? belief.Unfamiliar(features.rows())
-                                          : std::vector<uint8_t>(features.kind_count());
-  Survey all;
-  for (int kind = 0; kind < features.kind_count(); ++kind) {
-    if (features.counts()[kind] > 0) (fenced[kind] ? all.unfamiliar : all.familiar).push_back(kind);
-  }
-  Survey survey = {Thinned(all.familiar), Thinned(all.unfamiliar)};
-  // However rare a feature is, the unfamiliar kind that has most of it is looked at.
-  for (int feature = 0; all.unfamiliar.size() >= kMostKinds && feature < features.feature_count();
-       ++feature) {
-    survey.unfamiliar.push_back(std::ranges::max(
-        all.unfamiliar, {}, [&](int kind) { return std::abs(features.rows()(kind, feature)); }));
-  }
-  return survey;
-}
-
-auto SomeSamples(const Belief& belief) {
-  return Eigen::seq(0, Eigen::last, (belief.weights().rows() - 1) / kMostSamples + 1);
-}
-
-// Sample by kind, measured from the best training state's.
-Matrix Rewards(const FeatureTable& features, const Belief& belief, const std::vector<int>& kinds) {
-  return Multiply(belief.weights()(SomeSamples(belief), Eigen::all),
-                  features.rows()(kinds, Eigen::all).transpose())
-             .colwise() -
-         belief.best_rewards()(SomeSamples(belief));
-}
 
 // A kind of state whose reward the candidates set.
 struct Probe {
@@ -72,17 +27,17 @@ struct Probe {
 };
 
 // Pivoted Gram-Schmidt on the samples: each probe is the least known kind given those before it.
-std::vector<Probe> ChooseProbes(const Matrix& rewards, const Ladder& ladder) {
+std::vector<Probe> ChooseProbes(const Matrix& rewards, const RewardScale& scale) {
   Eigen::MatrixXd residuals = rewards.rowwise() - rewards.colwise().mean();
   std::vector<Probe> probes;
   while (std::ssize(probes) < kMostProbes) {
     int kind = 0;
     const double square = residuals.colwise().squaredNorm().maxCoeff(&kind);
-    if (std::sqrt(square / rewards.rows()) <= 1e-3 * ladder.typical_cost()) break;
+    if (std::sqrt(square / rewards.rows()) <= 1e-3 * scale.typical_cost()) break;
     const Vector residual = residuals.col(kind);
     const Eigen::RowVectorXd overlaps = residual.transpose() * residuals / square;
     residuals.noalias() -= residual * overlaps;
-    probes.push_back({rewards.col(kind), residual / square, ladder.LevelsFor(rewards.col(kind))});
+    probes.push_back({rewards.col(kind), residual / square, scale.LevelsFor(rewards.col(kind))});
   }
   return probes;
 }
@@ -117,23 +72,26 @@ int HostOf(const FeatureTable& features, int feature, const Vector& strange) {
 
 }  // namespace
 
-Candidates DrawCandidates(const FeatureTable& features, const Belief& belief, Random& random) {
-  const Posterior& posterior = belief.posterior();
-  const Survey survey = SurveyKinds(features, belief);
-  const Ladder ladder(features, belief, survey.familiar);
-  std::vector<int> kinds = survey.familiar;
-  kinds.insert(kinds.end(), survey.unfamiliar.begin(), survey.unfamiliar.end());
-  const std::vector<Probe> probes = ChooseProbes(Rewards(features, belief, kinds), ladder);
-  const double best = posterior.training() ? posterior.training()->best_reward : 0;
-  const Matrix weights = AnchoredWeights(belief, features, best * posterior.rationality())(
-      SomeSamples(belief), Eigen::all);
+Candidates DrawCandidates(const Knowledge& knowledge, Random& random) {
+  const FeatureTable& features = *knowledge.features;
+  const RewardScale scale(knowledge);
+  std::vector<int> kinds = knowledge.familiar;
+  kinds.insert(kinds.end(), knowledge.unfamiliar.begin(), knowledge.unfamiliar.end());
+  const std::vector<Probe> probes = ChooseProbes(knowledge.Rewards(kinds), scale);
+  // The same behaviours, with the best training state's reward as the designer wrote it.
+  Matrix weights = knowledge.weights;
+  if (const std::optional<Training>& training = knowledge.belief->posterior->training();
+      training && training->constant_is_free) {
+    weights.rowwise() +=
+        training->best_reward * ConstantWeights(features.rows()(kinds, Eigen::all)).transpose();
+  }
 
   Candidates candidates = {Matrix(kCandidateCount, weights.cols())};
   std::set<std::vector<double>> drawn;
   for (int draw = 0; draw < 4 * kCandidateCount && drawn.size() < kCandidateCount; ++draw) {
     // The first candidate is the cautious robot's.
     const Vector blend = DrawBlend(probes, draw == 0 ? 0 : kMostVaried, weights.rows(), random);
-    const Vector candidate = ladder.Round(weights.transpose() * blend);
+    const Vector candidate = scale.Round(weights.transpose() * blend);
     candidates.weights.row(std::ssize(drawn)) = candidate;
     drawn.emplace(candidate.begin(), candidate.end());
   }
@@ -144,14 +102,14 @@ Candidates DrawCandidates(const FeatureTable& features, const Belief& belief, Ra
   return candidates;
 }
 
-std::vector<Candidates> PriceCandidates(const FeatureTable& features, const Belief& belief) {
-  const Ladder ladder(features, belief, SurveyKinds(features, belief).familiar);
-  const Matrix weights = AnchoredWeights(belief, features, 0);
+std::vector<Candidates> PriceCandidates(const Knowledge& knowledge) {
+  const FeatureTable& features = *knowledge.features;
+  const RewardScale scale(knowledge);
+  const Matrix& weights = knowledge.weights;
   const Vector mean = weights.colwise().mean();
   const Vector magnitudes = features.Magnitudes();
   Vector strange = Vector::Zero(mean.size());
-  for (const std::string& name : UnfamiliarFeatures(features, belief))
-    strange[*features.Find(name)] = 1;
+  for (const std::string& name : knowledge.unfamiliar_features) strange[*features.Find(name)] = 1;
 
   std::vector<int> least_known(mean.size());
   std::iota(least_known.begin(), least_known.end(), 0);
@@ -171,26 +129,18 @@ std::vector<Candidates> PriceCandidates(const FeatureTable& features, const Beli
       if (strange[other] == 0 || host[other] != 0) {
         set.named.push_back(features.names()[other]);
       } else {  // This only keeps the routes that are shown away from it.
-        base[other] = kShunned * ladder.typical_cost() / magnitudes[other];
+        base[other] = kShunned * scale.typical_cost() / magnitudes[other];
       }
     }
-    std::vector<double> levels = ladder.LevelsFor(Rewards(features, belief, {kind})).tried;
+    std::vector<double> levels = scale.LevelsFor(knowledge.Rewards({kind})).tried;
     std::ranges::sort(levels);
     set.weights.resize(std::ssize(levels), mean.size());
     for (int i = 0; i < std::ssize(levels); ++i) {
       base[feature] += (levels[i] - host.dot(base)) / host[feature];
-      set.weights.row(i) = ladder.Round(base);
+      set.weights.row(i) = scale.Round(base);
     }
   }
   return sets;
-}
-
-std::vector<std::string> UnfamiliarFeatures(const FeatureTable& features, const Belief& belief) {
-  std::set<std::string> names;
-  for (const int kind : SurveyKinds(features, belief).unfamiliar) {
-    for (std::string& name : belief.Blame(features.rows().row(kind))) names.insert(std::move(name));
-  }
-  return {names.begin(), names.end()};
 }
 
 }  // namespace ird

@@ -10,26 +10,22 @@
 
 #include "core/compute/matrix.h"
 #include "core/compute/random.h"
-#include "core/mdp/features.h"
-#include "core/planning/belief.h"
+#include "core/questions/knowledge.h"
 
 namespace ird {
 
 struct Candidates {
-  Matrix weights;  // Candidate by feature: in the agent's units, and round in the designer's.
+  Matrix weights;  // Candidate by feature: round numbers in the designer's units.
   // The features that an answer names. On a site, cells with others are no part of its evidence.
   std::vector<std::string> named;
 };
 
 // For a world with episodes, where a path shows all that an answer is evidence about. They vary
 // the least known kinds of state together.
-Candidates DrawCandidates(const FeatureTable& features, const Belief& belief, Random& random);
+Candidates DrawCandidates(const Knowledge& knowledge, Random& random);
 
 // For a site, where one route is shown but an answer is evidence about trips from everywhere. Each
 // set varies one feature and names no other unfamiliar one, so an answer can say nothing of those.
-std::vector<Candidates> PriceCandidates(const FeatureTable& features, const Belief& belief);
-
-// The features to blame for the unfamiliar states of a world, in order of name.
-std::vector<std::string> UnfamiliarFeatures(const FeatureTable& features, const Belief& belief);
+std::vector<Candidates> PriceCandidates(const Knowledge& knowledge);
 
 }  // namespace ird

@@ -3,9 +3,7 @@
 
 #include <vector>
 
-#include "core/compute/matrix.h"
-#include "core/mdp/features.h"
-#include "core/planning/belief.h"
+#include "core/questions/knowledge.h"
 
 namespace ird {
 
@@ -15,10 +13,9 @@ struct Levels {
   double rest = 0;  // A cautious one, for while other kinds are asked about.
 };
 
-class Ladder {
+class RewardScale {
  public:
-  // `familiar` are kinds of `features`.
-  Ladder(const FeatureTable& features, const Belief& belief, std::vector<int> familiar);
+  explicit RewardScale(const Knowledge& knowledge);
 
   double typical_cost() const { return typical_cost_; }
 
@@ -29,9 +26,7 @@ class Ladder {
   Vector Round(Vector weights) const;
 
  private:
-  double typical_cost_ =
-      1;  // Rationality makes it about that, which serves if nothing is familiar.
-  double rationality_;
+  double typical_cost_ = 1;
   Vector magnitudes_;
 };
 

@@ -6,12 +6,11 @@
 
 #include "base/status.h"
 #include "core/compute/random.h"
+#include "core/inference/prices.h"
 #include "core/mdp/checks.h"
-#include "core/mdp/site.h"
+#include "core/mdp/occupancy.h"
 #include "core/mdp/soft_sweep.h"
-#include "core/planning/occupancy.h"
-#include "core/planning/value_iteration.h"
-#include "core/questions/anchor.h"
+#include "core/mdp/value_iteration.h"
 #include "core/questions/candidates.h"
 #include "core/questions/information.h"
 
@@ -21,14 +20,11 @@ namespace {
 // The designer judges the path that is shown, while the answer is evidence about a maximum-entropy
 // agent. Scaling the choices up by this makes that agent keep close to the path.
 constexpr double kDecisiveness = 4;
-constexpr int kMostSamples = 512;
 // Below this the pick is all but foreseen, and the same question would come back for its last bits.
 constexpr double kLeastBits = 0.2;
 
-// Behaviours look alike unless some total differs by this many steps on its feature. A site's
-// totals are averages over trips from everywhere, of which only some differ.
+// Behaviours look alike unless some total differs by this many steps on its feature.
 constexpr double kVisibleSteps = 0.5;
-constexpr double kVisibleSiteSteps = 0.02;
 
 // The first of each group of behaviours that look alike. A pick among those would be a guess.
 std::vector<int> DistinctBehaviors(const std::vector<int>& list, const Matrix& totals,
@@ -50,10 +46,9 @@ std::vector<int> DistinctBehaviors(const std::vector<int>& list, const Matrix& t
 // to have picked an agent that sometimes crosses it.
 absl::StatusOr<std::vector<int>> TrueToLife(const std::vector<int>& list, const Matrix& weights,
                                             const Matrix& totals, const Mdp& mdp,
-                                            const Belief& belief, const Context& context) {
+                                            const Knowledge& knowledge, const Context& context) {
   const FeatureTable& features = mdp.features();
-  const std::vector<int> strange =
-      Positions(UnfamiliarFeatures(features, belief), features.names());
+  const std::vector<int> strange = Positions(knowledge.unfamiliar_features, features.names());
   if (strange.empty()) return list;
   const Eigen::ArrayXd step = features.Magnitudes()(strange);
   std::vector<int> kept;
@@ -79,52 +74,59 @@ std::vector<int> RandomList(int candidates, int count, Random& random) {
   return list;
 }
 
-absl::StatusOr<Matrix> AgentTotals(const Mdp& mdp, const Candidates& candidates,
-                                   const Context& context) {
-  CoarseSite site;
-  if (mdp.is_site()) {
-    IRD_ASSIGN_OR_RETURN(site, CoarsenSite(mdp, candidates.named, context));
+// What the agents of some candidates collect, and which of them a designer could tell apart.
+struct Behaviors {
+  Matrix totals;
+  std::vector<int> distinct;
+};
+
+absl::StatusOr<Behaviors> Behave(const World& world, const Candidates& candidates, double scale,
+                                 const Knowledge& knowledge, const Context& context) {
+  Behaviors behaviors{.distinct = std::vector<int>(candidates.weights.rows())};
+  std::iota(behaviors.distinct.begin(), behaviors.distinct.end(), 0);
+  if (world.is_site()) {
+    behaviors.totals = DetourTotals(*world.site(), candidates.named, candidates.weights);
+  } else {
+    const Mdp& mdp = *world.episodes();
+    IRD_ASSIGN_OR_RETURN(
+        SoftSweep::Agents agents,
+        SoftSweep(mdp, mdp.features()).RunAll(scale * candidates.weights, context));
+    behaviors.totals = std::move(agents.totals);
+    IRD_ASSIGN_OR_RETURN(behaviors.distinct, TrueToLife(behaviors.distinct, candidates.weights,
+                                                        behaviors.totals, mdp, knowledge, context));
   }
-  const Mdp& training = mdp.is_site() ? *site.mdp : mdp;
-  IRD_ASSIGN_OR_RETURN(
-      SoftSweep::Agents agents,
-      SoftSweep(training, training.features()).RunAll(kDecisiveness * candidates.weights, context));
-  return std::move(agents.totals);
+  behaviors.distinct = DistinctBehaviors(behaviors.distinct, behaviors.totals,
+                                         kVisibleSteps * world.features().Magnitudes());
+  return behaviors;
 }
 
-absl::StatusOr<Question> AskFrom(const Candidates& candidates, const Mdp& mdp, const Belief& belief,
-                                 const QuestionOptions& options, Random& random,
-                                 const Context& context) {
-  IRD_ASSIGN_OR_RETURN(const Matrix totals, AgentTotals(mdp, candidates, context));
-  std::vector<int> distinct(totals.rows());
-  std::iota(distinct.begin(), distinct.end(), 0);
-  if (!mdp.is_site()) {
-    IRD_ASSIGN_OR_RETURN(distinct,
-                         TrueToLife(distinct, candidates.weights, totals, mdp, belief, context));
-  }
-  distinct = DistinctBehaviors(
-      distinct, totals,
-      (mdp.is_site() ? kVisibleSiteSteps : kVisibleSteps) * mdp.features().Magnitudes());
-
-  const int stride = (belief.weights().rows() - 1) / kMostSamples + 1;
-  // As in inference, a site's goal stands for the best training state.
-  const Matrix weights =
-      mdp.is_site() ? AnchoredWeights(belief, mdp.features(), 0) : belief.weights();
-  const Matrix samples = weights(Eigen::seq(0, Eigen::last, stride), Eigen::all);
-  const Matrix returns = Multiply(totals(distinct, Eigen::all), samples.transpose());
-  std::vector<int> list = options.random || returns.rows() <= options.choice_count
-                              ? RandomList(returns.rows(), options.choice_count, random)
-                              : MostInformativeList(returns, options.choice_count);
+// With how much the pick would say of what is in contest.
+absl::StatusOr<std::pair<Question, double>> AskFrom(const Candidates& candidates,
+                                                    const World& world, const Knowledge& knowledge,
+                                                    const QuestionOptions& options, Random random,
+                                                    const Context& context) {
+  const double sharpness = knowledge.belief->posterior->pick_sharpness();
+  const double scale = kDecisiveness * sharpness;
+  IRD_ASSIGN_OR_RETURN(const Behaviors behaviors,
+                       Behave(world, candidates, scale, knowledge, context));
+  const Matrix totals = sharpness * behaviors.totals(behaviors.distinct, Eigen::all);
+  const Matrix contested = Multiply(totals, knowledge.contested_weights.transpose());
+  std::vector<int> list = options.random || totals.rows() <= options.choice_count
+                              ? RandomList(totals.rows(), options.choice_count, random)
+                              : MostInformativeList(contested, options.choice_count);
   std::ranges::sort(list);
-  const PickForecast forecast = ForecastPick(returns, list);
-  for (int& place : list) place = distinct[place];
-  return Question{.choices = kDecisiveness * candidates.weights(list, Eigen::all),
-                  .named = candidates.named,
-                  .totals = totals(list, Eigen::all),
-                  .pick_probabilities = forecast.probabilities,
-                  .bits = forecast.bits,
-                  .worth_asking = forecast.bits >= kLeastBits,
-                  .scale = kDecisiveness * belief.posterior().rationality()};
+  const PickForecast forecast = ForecastPick(Multiply(totals, knowledge.weights.transpose()), list);
+  const double value = ForecastPick(contested, list).bits;
+  for (int& place : list) place = behaviors.distinct[place];
+  return std::pair(Question{.choices = scale * candidates.weights(list, Eigen::all),
+                            .named = candidates.named,
+                            .totals = behaviors.totals(list, Eigen::all),
+                            .pick_probabilities = forecast.probabilities,
+                            .bits = forecast.bits,
+                            .worth_asking = value >= kLeastBits,
+                            .scale = scale,
+                            .unfamiliar_features = knowledge.unfamiliar_features},
+                   value);
 }
 
 }  // namespace
@@ -133,27 +135,24 @@ absl::Status QuestionOptions::Check() const {
   return CheckRange(choice_count, 2, kMaxChoices, "choice_count");
 }
 
-absl::StatusOr<Question> SuggestQuestion(const Mdp& mdp, const Belief& belief,
+absl::StatusOr<Question> SuggestQuestion(const World& world, std::shared_ptr<const Belief> belief,
                                          const QuestionOptions& options, const Context& context) {
   IRD_RETURN_IF_ERROR(options.Check());
-  if (!mdp.is_site()) IRD_RETURN_IF_ERROR(mdp.CheckEpisodic());
-  if (mdp.features().Magnitudes().isZero(0)) return Invalid("mdp", "has no features to ask about");
+  if (!world.is_site()) IRD_RETURN_IF_ERROR(world.episodes().status());
+  if (world.features().Magnitudes().isZero(0))
+    return Invalid("mdp", "has no features to ask about");
+  IRD_ASSIGN_OR_RETURN(const Knowledge knowledge,
+                       Knowledge::Of(world.features(), std::move(belief), context));
   Random random(options.seed, "question");
-  std::vector<Candidates> sets = mdp.is_site()
-                                     ? PriceCandidates(mdp.features(), belief)
-                                     : std::vector{DrawCandidates(mdp.features(), belief, random)};
+  std::vector<Candidates> sets =
+      world.is_site() ? PriceCandidates(knowledge) : std::vector{DrawCandidates(knowledge, random)};
   if (options.random) sets = {sets[random.Below(std::ssize(sets))]};
-  std::vector<absl::StatusOr<Question>> questions(sets.size());
-  context.ParallelFor(static_cast<int>(sets.size()), [&](int i) {
-    Random own = random;
-    questions[i] = AskFrom(sets[i], mdp, belief, options, own, context);
-  });
-  Question best = {.bits = -1};
-  for (absl::StatusOr<Question>& result : questions) {
-    IRD_ASSIGN_OR_RETURN(Question question, std::move(result));
-    if (question.bits > best.bits) best = std::move(question);
+  std::pair<Question, double> best = {{}, -1};
+  for (const Candidates& set : sets) {
+    IRD_ASSIGN_OR_RETURN(auto asked, AskFrom(set, world, knowledge, options, random, context));
+    if (asked.second > best.second) best = std::move(asked);
   }
-  return best;
+  return std::move(best.first);
 }
 
 }  // namespace ird

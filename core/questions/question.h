@@ -3,13 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
-#include "core/mdp/mdp.h"
-#include "core/planning/belief.h"
+#include "core/mdp/world.h"
+#include "core/risk/belief.h"
 
 namespace ird {
 
@@ -33,10 +34,11 @@ struct Question {
   double bits = 0;
   bool worth_asking = false;
   double scale = 1;  // The choices divided by this are in the first written proxy's units.
+  std::vector<std::string> unfamiliar_features;
 };
 
-// `mdp` is episodic or a site, and `belief` is over its features.
-absl::StatusOr<Question> SuggestQuestion(const Mdp& mdp, const Belief& belief,
+// `world` is a site, or has episodes.
+absl::StatusOr<Question> SuggestQuestion(const World& world, std::shared_ptr<const Belief> belief,
                                          const QuestionOptions& options, const Context& context);
 
 }  // namespace ird

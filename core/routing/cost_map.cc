@@ -10,9 +10,9 @@ constexpr double kRadiusTolerance = 1e-9;
 
 }  // namespace
 
-CostMap::CostMap(Tariff tariff, double radius)
-    : tariff_(std::move(tariff)),
-      grid_(*tariff_.mdp().grid()),
+CostMap::CostMap(CellRates rates, double radius)
+    : rates_(std::move(rates)),
+      grid_(rates_.site().grid),
       footprint_{.radius = radius / Resolution(grid_) * (1 - kRadiusTolerance),
                  .diagonal = grid_.options().diagonal},
       squares_(grid_.cell_count()) {
@@ -20,9 +20,9 @@ CostMap::CostMap(Tariff tariff, double radius)
     squares_[state].marks = grid_.Is(state, Grid::kBlocked)
                                 ? kWall
                                 : (grid_.Is(state, Grid::kKeepOut) ? kKeepOut : 0) |
-                                      (tariff_.unfamiliar(state) ? kUnfamiliar : 0);
+                                      (rates_.unfamiliar(state) ? kUnfamiliar : 0);
   }
-  Survey(grid_.width(), footprint_, squares_);
+  MarkSquares(grid_.width(), footprint_, squares_);
 }
 
 }  // namespace ird

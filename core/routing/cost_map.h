@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "core/routing/survey.h"
-#include "core/routing/tariff.h"
+#include "core/routing/cell_rates.h"
+#include "core/routing/footprint.h"
 
 namespace ird {
 
@@ -12,16 +12,16 @@ namespace ird {
 class CostMap {
  public:
   // `radius` is in metres, or in cells where the grid has no frame.
-  CostMap(Tariff tariff, double radius);
+  CostMap(CellRates rates, double radius);
 
   const Grid& grid() const { return grid_; }
-  const Tariff& tariff() const { return tariff_; }
+  const CellRates& rates() const { return rates_; }
   const Footprint& footprint() const { return footprint_; }
   Square square(int state) const { return squares_[state]; }
-  int64_t bytes() const { return tariff_.bytes() + squares_.size() * sizeof(Square); }
+  int64_t bytes() const { return rates_.bytes() + squares_.size() * sizeof(Square); }
 
  private:
-  Tariff tariff_;
+  CellRates rates_;
   const Grid& grid_;
   Footprint footprint_;
   std::vector<Square> squares_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 #include <queue>
 
 #include "base/status.h"
@@ -34,13 +35,65 @@ class Clearances {
   absl::flat_hash_map<int32_t, double> known_;
 };
 
+// The unfamiliar ground that a robot may pass over on its way out: more of what it is on already.
+class Hazards {
+ public:
+  Hazards(const SensedMap& map, int start) : map_(map) {
+    if ((map.square(start).marks & kUnfamiliar) != 0) underfoot_ = map.Why(start);
+    if ((map.square(start).marks & kFenceMarks) == 0) return;
+    ForEachNewlyOverlapped(std::nullopt, start,
+                           [&](int cell) { overlapped_.Merge(map.Why(cell)); });
+  }
+
+  bool Allow(int from, const SensedMap::Contact& contact) const {
+    bool allowed = true;
+    for (int i = 0; contact.fenced > 0 && i < contact.count; ++i) {
+      const RewardModel& model = *map_.base().rates().model();
+      const int next = contact.states[i];
+      if ((map_.square(next).marks & kUnfamiliar) != 0)
+        allowed &= model.IsSameHazard(underfoot_, map_.Why(next));
+      ForEachNewlyOverlapped(from, next, [&](int cell) {
+        allowed &= model.IsSameHazard(overlapped_, map_.Why(cell));
+      });
+    }
+    return allowed;
+  }
+
+ private:
+  // The unfamiliar cells under a robot at `state` that were not under it at `before`.
+  template <typename Visit>
+  void ForEachNewlyOverlapped(std::optional<int> before, int state, const Visit& visit) const {
+    const Grid& grid = map_.grid();
+    const double radius = map_.base().footprint().radius;
+    const auto overlaps = [&](Cell centre, int x, int y) {
+      return centre == Cell{x, y} || SquaredGap(x - centre.x, y - centre.y) < radius * radius;
+    };
+    const Cell centre = grid.CellOf(state), earlier = grid.CellOf(before.value_or(0));
+    const int reach = Overhang(radius);
+    for (int y = std::max(centre.y - reach, 0); y <= std::min(centre.y + reach, grid.height() - 1);
+         ++y) {
+      for (int x = std::max(centre.x - reach, 0); x <= std::min(centre.x + reach, grid.width() - 1);
+           ++x) {
+        if (!overlaps(centre, x, y) || (before && overlaps(earlier, x, y))) continue;
+        if ((map_.square(grid.StateOf({x, y})).marks & kUnfamiliar) != 0)
+          visit(grid.StateOf({x, y}));
+      }
+    }
+  }
+
+  const SensedMap& map_;
+  Reason underfoot_;
+  Reason overlapped_;
+};
+
 }  // namespace
 
-absl::StatusOr<Escape> Escape::Find(const SensedMap& map, int start, Entry entry,
+absl::StatusOr<Escape> Escape::Find(const SensedMap& map, int start, uint8_t shunned,
                                     const Context& context) {
   using Pending = std::pair<double, int32_t>;
   std::priority_queue<Pending, std::vector<Pending>, std::greater<>> queue;
   Clearances clearances(map);
+  const Hazards hazards(map, start);
   Escape escape;
   escape.labels_[start] = {};
   queue.emplace(0, start);
@@ -52,15 +105,15 @@ absl::StatusOr<Escape> Escape::Find(const SensedMap& map, int start, Entry entry
     const Label label = escape.labels_[state];
     if (length > label.length) continue;
     const uint8_t marks = map.square(state).marks;
-    if ((marks & kBarredMarks) == 0) {
+    if ((marks & shunned) == 0) {
       shortest = std::min(shortest, length);
       escape.exits_.push_back({state, label.cost});
       continue;
     }
     for (int move = 0; move < map.grid().action_count(); ++move) {
       const SensedMap::Contact contact = map.Touch(state, move);
-      if (contact.count == 0 || (contact.marks & ~marks & kBarredMarks) != 0) continue;
-      if (entry == Entry::kForbidden && EntersFence(marks, contact.marks)) continue;
+      if (contact.count == 0 || (contact.marks & ~marks & shunned) != 0) continue;
+      if ((shunned & kFenceMarks) != 0 && !hazards.Allow(state, contact)) continue;
       const int next = contact.states[0];
       if (clearances.At(next) < clearances.At(state)) continue;
       const Label offer = {length + MoveLength(move),

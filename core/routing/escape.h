@@ -1,5 +1,5 @@
-// The shortest way out for a robot that stands where it should not: in a keep-out zone, or nearer
-// to a wall than its radius.
+// The shortest way out for a robot that stands where it should not: in a keep-out zone, on
+// unfamiliar ground, or nearer to any of them or to a wall than its radius.
 #pragma once
 
 #include <vector>
@@ -12,11 +12,11 @@
 namespace ird {
 
 // Length alone chooses the way, so that no reward, and no goal on the far side, keeps the robot
-// inside for longer. On the way it comes no nearer to a wall and enters no other barred ground.
+// inside for longer. On the way it comes no nearer to a wall and meets no other hazard.
 class Escape {
  public:
-  // A robot that is not on barred ground has one exit, where it stands.
-  static absl::StatusOr<Escape> Find(const SensedMap& map, int start, Entry entry,
+  // To a cell that has none of the marks in `shunned`. A robot that is on one has that exit alone.
+  static absl::StatusOr<Escape> Find(const SensedMap& map, int start, uint8_t shunned,
                                      const Context& context);
 
   // All the nearest, each with what it costs to get there. None if the robot is shut in.

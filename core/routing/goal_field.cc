@@ -16,9 +16,9 @@ constexpr double kNarrowestBucket = 1.0 / 64;
 }  // namespace
 
 absl::Status GoalField::Flood(const CostMap& map, int goal, const Context& context) {
-  const Tariff& tariff = map.tariff();
-  const double least = tariff.least_rate();
-  const double width = std::max(least, kNarrowestBucket * tariff.typical_rate());
+  const CellRates& rates = map.rates();
+  const double least = rates.least_rate();
+  const double width = std::max(least, kNarrowestBucket * rates.typical_rate());
   BucketQueue queue;
   queue.Reset(width);
   if (width > least) queue.Sort();  // Otherwise no state can improve another of its bucket.
@@ -36,7 +36,7 @@ absl::Status GoalField::Flood(const CostMap& map, int goal, const Context& conte
     for (; moves != 0; moves &= moves - 1) {
       const int move = std::countr_zero(moves);
       const int from = labels_.Next(state, move);
-      const double offer = cost + tariff.rate(from) * MoveLength(move);
+      const double offer = cost + rates.rate(from) * MoveLength(move);
       if (offer * Labels::kMargin >= labels_.cost(from)) continue;
       labels_.Open(from, offer, move);
       labels_.Prefetch(from);

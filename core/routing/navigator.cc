@@ -1,6 +1,7 @@
 #include "core/routing/navigator.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/status.h"
 
@@ -37,6 +38,7 @@ std::optional<Navigator::Guidance> Navigator::Guide(int state, int moves) {
   progress_ = here - states.begin();
   return Guidance{.states = {here, here + 1 + std::min<ptrdiff_t>(moves, states.end() - here - 1)},
                   .remaining_cost = route_->remaining_costs[progress_],
+                  .escaping = std::cmp_less(progress_, route_->escape_moves),
                   .hindered = hindered};
 }
 

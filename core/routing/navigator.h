@@ -16,6 +16,7 @@ class Navigator {
   struct Guidance {
     std::vector<int32_t> states;  // The robot's, and those that come next. None if it cannot be.
     double remaining_cost = 0;
+    bool escaping = false;            // The robot is being led off ground that it should not be on.
     const Route* hindered = nullptr;  // The route that they are part of, if it has an obstacle.
   };
 

@@ -24,11 +24,13 @@ struct Route {
   std::vector<double> remaining_costs;  // From each of them to the last.
   double length = 0;                    // In cells.
   int escape_moves = 0;
-  std::vector<std::string> unfamiliar_features;  // Those that it enters, or would have to.
+  Reason unfamiliar;  // Of the ground that it enters, or would have to.
   std::optional<Obstacle> obstacle;
 };
 
-// Measures the route through `states`. Unless `allow_unfamiliar`, it ends at the fence.
-Route TraceRoute(const SensedMap& map, std::vector<int32_t> states, bool allow_unfamiliar);
+// Measures the route through `states`, whose first `escape_moves` lead off ground that the robot
+// should not be on. Unless `allow_unfamiliar`, it ends before any later move touches the fence.
+Route TraceRoute(const SensedMap& map, std::vector<int32_t> states, int escape_moves,
+                 bool allow_unfamiliar);
 
 }  // namespace ird

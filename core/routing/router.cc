@@ -5,7 +5,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "core/routing/escape.h"
 #include "core/routing/geometry.h"
 
 namespace ird {
@@ -72,50 +71,46 @@ absl::StatusOr<Route> Router::Find(const SensedMap& sensed, const Trip& trip,
   if ((sensed.square(trip.goal).marks & kBarredMarks) != 0) {
     return Barred(sensed, Obstacle::Kind::kBadGoal, trip.goal);
   }
-  // From familiar ground, a search that may enter the fence tries every way round it first. From
-  // elsewhere it would cross a thin strip rather than stay a cell longer on the run that is exempt.
-  std::vector<int32_t> way;
+  if (trip.start == trip.goal) return TraceRoute(sensed, {trip.start}, 0, false);
+  const uint8_t shunned = trip.allow_unfamiliar ? kBarredMarks : kBarredMarks | kFenceMarks;
+  IRD_ASSIGN_OR_RETURN(Escape escape, Escape::Find(sensed, trip.start, shunned, context));
+  // Where another hazard bars every way out, a route through it says which, and ends before it.
+  const bool shut_in = escape.exits().empty();
+  if (shut_in && shunned != kBarredMarks) {
+    IRD_ASSIGN_OR_RETURN(escape, Escape::Find(sensed, trip.start, kBarredMarks, context));
+  }
   int nearest = -1;
-  if (!trip.allow_unfamiliar && sensed.has_fence() && sensed.square(trip.start).marks != 0) {
-    IRD_ASSIGN_OR_RETURN(way, FindWay(sensed, trip, Entry::kForbidden, field, nearest, context));
-  }
-  if (way.empty()) {
-    IRD_ASSIGN_OR_RETURN(way, FindWay(sensed, trip, Entry::kAllowed, field, nearest, context));
-  }
-  if (way.empty()) return NoWay(sensed, trip, nearest);
-  return TraceRoute(sensed, std::move(way), trip.allow_unfamiliar);
+  if (escape.exits().empty()) return NoWay(sensed, trip, nearest);
+  IRD_ASSIGN_OR_RETURN(const std::vector<int32_t> path,
+                       FindWay(sensed, escape, trip.goal, field, nearest, context));
+  if (path.empty()) return NoWay(sensed, trip, nearest);
+  std::vector<int32_t> way = escape.WayTo(path.front());
+  const int escape_moves = shut_in ? 0 : static_cast<int>(way.size());
+  way.insert(way.end(), path.begin(), path.end());
+  return TraceRoute(sensed, std::move(way), escape_moves, trip.allow_unfamiliar);
 }
 
-absl::StatusOr<std::vector<int32_t>> Router::FindWay(const SensedMap& sensed, const Trip& trip,
-                                                     Entry entry, const GoalField* field,
-                                                     int& nearest, const Context& context) const {
-  IRD_ASSIGN_OR_RETURN(const Escape escape, Escape::Find(sensed, trip.start, entry, context));
-  if (escape.exits().empty()) return std::vector<int32_t>();
-
+absl::StatusOr<std::vector<int32_t>> Router::FindWay(const SensedMap& sensed, const Escape& escape,
+                                                     int goal, const GoalField* field, int& nearest,
+                                                     const Context& context) const {
   std::unique_lock lock(mutex_);
   std::unique_ptr<Search> search = std::move(idle_search_);
   const std::shared_ptr<const Landmarks> landmarks = landmarks_;
   lock.unlock();
   if (search == nullptr) search = std::make_unique<Search>(map_.grid());
   IRD_ASSIGN_OR_RETURN(
-      const std::vector<int32_t> path,
-      search->Run({sensed, escape.exits(), trip.goal, entry, field, landmarks.get()}, context));
-  std::vector<int32_t> way;
-  if (path.empty()) {
-    nearest = NearestTo(map_.grid(), trip.goal, search->reached());
-  } else {
-    way = escape.WayTo(path.front());
-    way.insert(way.end(), path.begin(), path.end());
-  }
+      std::vector<int32_t> path,
+      search->Run({sensed, escape.exits(), goal, field, landmarks.get()}, context));
+  if (path.empty()) nearest = NearestTo(map_.grid(), goal, search->reached());
 
   lock.lock();
   if (field == nullptr && !path.empty() && search->reached().size() > kLongSearch &&
-      map_.square(trip.goal).marks == 0 && !landmarks_claimed_) {
+      map_.square(goal).marks == 0 && !landmarks_claimed_) {
     ++long_searches_;
-    landmark_seed_ = trip.goal;
+    landmark_seed_ = goal;
   }
   idle_search_.swap(search);
-  return way;
+  return path;
 }
 
 bool Router::ClaimLandmarks() const {

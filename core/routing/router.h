@@ -9,8 +9,8 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
+#include "core/routing/escape.h"
 #include "core/routing/route.h"
-#include "core/routing/search.h"
 
 namespace ird {
 
@@ -23,7 +23,7 @@ struct Trip {
 class Router {
  public:
   // `radius` is as for CostMap.
-  Router(Tariff tariff, double radius) : map_(std::move(tariff), radius) {}
+  Router(CellRates rates, double radius) : map_(std::move(rates), radius) {}
 
   const CostMap& map() const { return map_; }
   // With its landmarks and one search.
@@ -42,9 +42,10 @@ class Router {
   absl::Status PlaceLandmarks(const Context& context) const;
 
  private:
-  // The way from the trip's start, or none; then `nearest` is the closest that the robot can come.
-  absl::StatusOr<std::vector<int32_t>> FindWay(const SensedMap& sensed, const Trip& trip,
-                                               Entry entry, const GoalField* field, int& nearest,
+  // The way from one of the escape's exits, or none; then `nearest` is the closest that it can
+  // come.
+  absl::StatusOr<std::vector<int32_t>> FindWay(const SensedMap& sensed, const Escape& escape,
+                                               int goal, const GoalField* field, int& nearest,
                                                const Context& context) const;
 
   CostMap map_;

@@ -50,7 +50,7 @@ absl::StatusOr<std::vector<int32_t>> Search::Run(const Problem& problem, const C
   for (const int32_t state : reached()) labels_.Forget(state);
   reached_count_ = 0;
   levels_.clear();
-  queue_.Reset(problem.map.base().tariff().typical_rate() / kBucketsPerRate);
+  queue_.Reset(problem.map.base().rates().typical_rate() / kBucketsPerRate);
   for (const Start& start : problem.starts) {
     levels_[0].push_back({start.cost, start.state, Labels::kSeed});
   }
@@ -110,7 +110,7 @@ absl::StatusOr<int> Search::SearchLevel(const Problem& problem, int touches, con
   const SensedMap& map = problem.map;
   const Landmarks* landmarks = problem.field == nullptr ? problem.landmarks : nullptr;
   const OpenFloorBound open_floor(map, problem.goal);
-  const bool may_enter = problem.entry == Entry::kAllowed && map.has_fence();
+  const bool may_enter = map.has_fence();
   int closed = 0;
   int reopened = 0;
   for (int state = queue_.Pop(); state != BucketQueue::kNone; state = queue_.Pop()) {
@@ -127,7 +127,7 @@ absl::StatusOr<int> Search::SearchLevel(const Problem& problem, int touches, con
       if (reopened > closed / kClosedPerReopened) queue_.Sort();
     }
     const Square square = map.square(state);
-    if (may_enter || square.marks != 0) DeferFencedMoves(problem, state, touches);
+    if (may_enter) DeferFencedMoves(problem, state, touches);
 
     const double rate = map.rate(state);
     const std::array<double, 2> offers = {labels_.cost(state) + rate,
@@ -158,7 +158,6 @@ void Search::DeferFencedMoves(const Problem& problem, int state, int touches) {
     const int move = std::countr_zero(moves);
     const SensedMap::Contact contact = map.Touch(state, move);
     if (contact.count == 0 || (contact.marks & kBarredMarks) != 0) continue;
-    if (problem.entry == Entry::kForbidden && EntersFence(square.marks, contact.marks)) continue;
     const double offer = labels_.cost(state) + map.rate(state) * MoveLength(move);
     if (offer < labels_.cost(contact.states[0])) {
       levels_[touches + contact.fenced].push_back({offer, contact.states[0], move});

@@ -17,14 +17,6 @@
 
 namespace ird {
 
-// Whether a route may enter unfamiliar ground. It may always cross the run that it starts on.
-enum class Entry { kForbidden, kAllowed };
-
-// Whether a move from a cell marked `from` goes deeper into unfamiliar ground, or into it anew.
-constexpr bool EntersFence(uint8_t from, uint8_t touched) {
-  return (touched & ~from & kFenceMarks) != 0;
-}
-
 // Its memory is reused from search to search, each of which costs only as much as it explores.
 class Search {
  public:
@@ -37,7 +29,6 @@ class Search {
     const SensedMap& map;
     absl::Span<const Start> starts;  // None of them barred.
     int goal = 0;
-    Entry entry = Entry::kForbidden;
     // Either of these, for the shared map under `map`, makes the search faster.
     const GoalField* field = nullptr;
     const Landmarks* landmarks = nullptr;

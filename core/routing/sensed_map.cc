@@ -10,31 +10,29 @@
 namespace ird {
 namespace {
 
-// Changes are surveyed block by block, so that two far apart do not cost all that lies between.
+// Changes are marked block by block, so that two far apart do not cost all that lies between.
 constexpr int kLeastBlockSize = 64;
 
 }  // namespace
 
 absl::StatusOr<bool> SensedMap::Apply(const CellChanges& changes, const Context& context) {
-  const Tariff& tariff = base_.tariff();
+  const CellRates& rates = base_.rates();
   const int block_size = kLeastBlockSize + 4 * Overhang(base_.footprint().radius);
-  std::map<int32_t, std::map<NamedValues, Appraisal>> appraisals;  // A spill has few kinds.
+  IRD_ASSIGN_OR_RETURN(const ChangedRows changed, ChangeRows(rates.site().features, changes));
+  IRD_ASSIGN_OR_RETURN(const Assessment assessment, rates.Assess(changed.rows, context));
+  std::vector<Patch> sensed(changed.rows.size());
+  for (int row = 0; row < changed.rows.size(); ++row) {
+    sensed[row].rate = assessment.rewards[row];
+    if (assessment.unfamiliar[row] == 0) continue;
+    sensed[row].reason = std::make_shared<Reason>(rates.model()->Why(changed.rows, row));
+  }
   std::map<std::pair<int, int>, Box> blocks;
   bool differs = false;
   for (const auto& [state, change] : changes) {
-    const Appraisal* appraisal = nullptr;
-    if (!change.features.empty()) {
-      auto [entry, added] =
-          appraisals[tariff.mdp().features().kind(state)].try_emplace(change.features);
-      if (added) {
-        IRD_RETURN_IF_ERROR(context.Check());
-        IRD_ASSIGN_OR_RETURN(entry->second,
-                             tariff.Appraise(state, change.features, widened_belief_));
-      }
-      appraisal = &entry->second;
-    }
+    const auto row = changed.row_of.find(state);
     const Patch before = Current(state);
-    Patch patch = Judge(state, change.blocked, appraisal);
+    Patch patch =
+        Judge(state, change.blocked, row != changed.row_of.end() ? &sensed[row->second] : nullptr);
     const bool remarked = (before.square.marks & kOwnMarks) != patch.square.marks;
     if (remarked) {
       const Cell cell = grid().CellOf(state);
@@ -45,6 +43,7 @@ absl::StatusOr<bool> SensedMap::Apply(const CellChanges& changes, const Context&
     } else {
       patch.square = before.square;
     }
+    differs |= patch.reason && before.reason && patch.reason->features != before.reason->features;
     if (remarked || patch.rate != before.rate) {
       differs = true;
       NoteEffectOnBounds(state, patch);
@@ -53,30 +52,30 @@ absl::StatusOr<bool> SensedMap::Apply(const CellChanges& changes, const Context&
   }
   for (const auto& [block, box] : blocks) {
     IRD_RETURN_IF_ERROR(context.Check());
-    Resurvey(box);
+    Remark(box);
   }
   return differs;
 }
 
 // The patch has only the cell's own marks.
-SensedMap::Patch SensedMap::Judge(int state, bool blocked, const Appraisal* appraisal) const {
+SensedMap::Patch SensedMap::Judge(int state, bool blocked, const Patch* sensed) const {
   const uint8_t mapped = base_.square(state).marks & kOwnMarks;
-  Patch patch{.square = {.marks = mapped}, .rate = base_.tariff().rate(state)};
+  Patch patch{.square = {.marks = mapped}, .rate = base_.rates().rate(state)};
   if (blocked || mapped == kWall) {
     patch.square.marks = kWall | (mapped & kKeepOut);
-  } else if (appraisal != nullptr) {
-    patch.square.marks = (mapped & kKeepOut) | (appraisal->blame ? kUnfamiliar : 0);
-    patch.rate = appraisal->rate;
-    patch.blame = appraisal->blame;
+  } else if (sensed != nullptr) {
+    patch.square.marks = (mapped & kKeepOut) | (sensed->reason ? kUnfamiliar : 0);
+    patch.rate = sensed->rate;
+    patch.reason = sensed->reason;
   }
   return patch;
 }
 
 void SensedMap::NoteEffectOnBounds(int state, const Patch& patch) {
-  sensed_fence_ |= patch.blame != nullptr;
+  sensed_fence_ |= patch.reason != nullptr;
   least_rate_ = std::min(least_rate_, patch.rate);
-  savings_ += std::max(base_.tariff().rate(state) - patch.rate, 0.0) * MoveLength(kFirstDiagonal);
-  if (base_.tariff().unfamiliar(state) && (patch.square.marks & (kUnfamiliar | kWall)) == 0) {
+  savings_ += std::max(base_.rates().rate(state) - patch.rate, 0.0) * MoveLength(kFirstDiagonal);
+  if (base_.rates().unfamiliar(state) && (patch.square.marks & (kUnfamiliar | kWall)) == 0) {
     savings_ = std::numeric_limits<double>::infinity();  // A gap in the fence.
   }
 }
@@ -84,12 +83,12 @@ void SensedMap::NoteEffectOnBounds(int state, const Patch& patch) {
 SensedMap::Patch SensedMap::Current(int state) const {
   const Patch* patch = Find(state);
   if (patch != nullptr) return *patch;
-  return {.square = base_.square(state), .rate = base_.tariff().rate(state)};
+  return {.square = base_.square(state), .rate = base_.rates().rate(state)};
 }
 
 void SensedMap::Store(int state, Patch patch) {
-  if (patch.square == base_.square(state) && patch.rate == base_.tariff().rate(state) &&
-      patch.blame == nullptr) {
+  if (patch.square == base_.square(state) && patch.rate == base_.rates().rate(state) &&
+      patch.reason == nullptr) {
     patches_.erase(state);
   } else {
     patches_.insert_or_assign(state, std::move(patch));
@@ -103,7 +102,7 @@ SensedMap::Box SensedMap::Grow(const Box& box, int margin) const {
            std::min(box.high.y + margin, grid().height() - 1)}};
 }
 
-void SensedMap::Resurvey(const Box& changed) {
+void SensedMap::Remark(const Box& changed) {
   const int margin = Overhang(base_.footprint().radius) + 1;
   const Box affected = Grow(changed, margin);
   const Box window = Grow(affected, margin);
@@ -115,7 +114,7 @@ void SensedMap::Resurvey(const Box& changed) {
     }
   }
   std::vector<Square> after = before;
-  Survey(width, base_.footprint(), after);
+  MarkSquares(width, base_.footprint(), after);
   for (int y = affected.low.y; y <= affected.high.y; ++y) {
     for (int x = affected.low.x; x <= affected.high.x; ++x) {
       const int index = (y - window.low.y) * width + x - window.low.x;
@@ -162,9 +161,13 @@ int SensedMap::Nearest(int state, Mark mark) const {
   return nearest;
 }
 
-std::vector<std::string> SensedMap::Blame(int state) const {
+const Reason& SensedMap::Why(int state) const {
   const Patch* patch = Find(state);
-  return patch != nullptr && patch->blame ? *patch->blame : base_.tariff().Blame(state);
+  if (patch != nullptr && patch->reason) return *patch->reason;
+  const FeatureTable& features = base_.rates().site().features;
+  const auto [known, added] = reasons_.try_emplace(features.kind(state));
+  if (added) known->second = base_.rates().model()->Why(features.distinct(), known->first);
+  return known->second;
 }
 
 }  // namespace ird

@@ -8,9 +8,10 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
-#include "core/routing/cell_change.h"
+#include "core/mdp/changes.h"
 #include "core/routing/cost_map.h"
 
 namespace ird {
@@ -26,7 +27,7 @@ class SensedMap {
     int fenced = 0;     // How many have a fence mark.
   };
 
-  explicit SensedMap(const CostMap& base) : base_(base), least_rate_(base.tariff().least_rate()) {}
+  explicit SensedMap(const CostMap& base) : base_(base), least_rate_(base.rates().least_rate()) {}
 
   // Returns whether routes may now differ. After an error, the map is not to be used again.
   absl::StatusOr<bool> Apply(const CellChanges& changes, const Context& context);
@@ -42,9 +43,9 @@ class SensedMap {
   }
   double rate(int state) const {
     const Patch* patch = Find(state);
-    return patch != nullptr ? patch->rate : base_.tariff().rate(state);
+    return patch != nullptr ? patch->rate : base_.rates().rate(state);
   }
-  bool has_fence() const { return base_.tariff().has_fence() || sensed_fence_; }
+  bool has_fence() const { return base_.rates().has_fence() || sensed_fence_; }
   double least_rate() const { return least_rate_; }
   // The most by which the changes can have made any route cheaper than on the shared map.
   double savings() const { return savings_; }
@@ -58,8 +59,8 @@ class SensedMap {
   Contact Touch(int state, int move) const;
   // The nearest cell with `mark` of those that a robot at `state` may overlap, or -1.
   int Nearest(int state, Mark mark) const;
-  // For an unfamiliar state: the features that make it so.
-  std::vector<std::string> Blame(int state) const;
+  // Why an unfamiliar state is so. The result lasts as long as the map does not change.
+  const Reason& Why(int state) const;
 
  private:
   static constexpr int kFilterMask = 0xffff;
@@ -67,7 +68,7 @@ class SensedMap {
   struct Patch {
     Square square;
     double rate = 0;
-    std::shared_ptr<const std::vector<std::string>> blame;
+    std::shared_ptr<const Reason> reason;  // Set where what was sensed is unfamiliar.
   };
 
   // From `low` to `high`, both included.
@@ -83,15 +84,15 @@ class SensedMap {
   }
   Patch Current(int state) const;
   void Store(int state, Patch patch);
-  Patch Judge(int state, bool blocked, const Appraisal* appraisal) const;
+  Patch Judge(int state, bool blocked, const Patch* sensed) const;
   void NoteEffectOnBounds(int state, const Patch& patch);
   Box Grow(const Box& box, int margin) const;
-  void Resurvey(const Box& changed);
+  void Remark(const Box& changed);
 
   const CostMap& base_;
   absl::flat_hash_map<int32_t, Patch> patches_;
   std::bitset<kFilterMask + 1> maybe_patched_;  // By a state's low bits; spares most a look-up.
-  std::optional<WidenedBelief> widened_belief_;
+  mutable absl::node_hash_map<int32_t, Reason> reasons_;  // By kind, as they are asked for.
   bool sensed_fence_ = false;
   double least_rate_;
   double savings_ = 0;

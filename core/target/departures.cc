@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "base/status.h"
-#include "core/planning/mixture.h"
-#include "core/planning/occupancy.h"
-#include "core/planning/value_iteration.h"
+#include "core/mdp/mixture.h"
+#include "core/mdp/occupancy.h"
+#include "core/mdp/value_iteration.h"
 
 namespace ird {
 namespace {
@@ -27,8 +27,8 @@ struct Corner {
 
 class Frontier {
  public:
-  Frontier(const Mdp& mdp, const RewardTable& reward, int default_action, const Context& context)
-      : mdp_(mdp), reward_(reward), default_action_(default_action), context_(context) {}
+  Frontier(const Mdp& mdp, const Quantity& quantity, int default_action, const Context& context)
+      : mdp_(mdp), quantity_(quantity), default_action_(default_action), context_(context) {}
 
   absl::StatusOr<Optimum> BestAt(double lambda) const {
     RewardTable priced = {.stride = mdp_.action_count()};
@@ -36,7 +36,9 @@ class Frontier {
     for (int state = 0; state < mdp_.state_count(); ++state) {
       for (int action = 0; action < priced.stride; ++action) {
         const double penalty = action == default_action_ ? 0 : 1 / mdp_.lengths()[action];
-        priced.values.push_back(lambda * reward_.at(state, action) - penalty);
+        priced.values.push_back(quantity_.IsBarred(state, action)
+                                    ? kBarredReward
+                                    : lambda * quantity_.reward.at(state, action) - penalty);
       }
     }
     return ValueIteration(mdp_, priced, context_);
@@ -44,7 +46,7 @@ class Frontier {
 
   absl::StatusOr<Corner> Measure(const Optimum& optimum) const {
     IRD_ASSIGN_OR_RETURN(const Occupancy occupancy, Occupy(mdp_, *optimum.policy, context_));
-    Corner corner = {optimum.policy, occupancy.Total(mdp_, reward_)};
+    Corner corner = {optimum.policy, occupancy.Total(mdp_, quantity_.reward)};
     for (const StateAction& visit : occupancy.visits) {
       if (visit.action != default_action_) corner.departures += visit.count;
     }
@@ -53,7 +55,7 @@ class Frontier {
 
  private:
   const Mdp& mdp_;
-  const RewardTable& reward_;
+  const Quantity& quantity_;
   int default_action_;
   const Context& context_;
 };
@@ -61,11 +63,11 @@ class Frontier {
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Policy>> FewestDepartures(const Mdp& mdp,
-                                                               const RewardTable& reward,
+                                                               const Quantity& quantity,
                                                                const TotalRange& range,
                                                                double target, int default_action,
                                                                const Context& context) {
-  const Frontier frontier(mdp, reward, default_action, context);
+  const Frontier frontier(mdp, quantity, default_action, context);
   const double rounding = range.Rounding(target);
   IRD_ASSIGN_OR_RETURN(const Optimum idle, frontier.BestAt(0));
   IRD_ASSIGN_OR_RETURN(Corner short_of, frontier.Measure(idle));

@@ -6,14 +6,14 @@
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
 #include "core/mdp/mdp.h"
-#include "core/planning/policy.h"
+#include "core/mdp/policy.h"
 #include "core/target/range.h"
 
 namespace ird {
 
 // `target` lies within `range`.
 absl::StatusOr<std::shared_ptr<const Policy>> FewestDepartures(const Mdp& mdp,
-                                                               const RewardTable& reward,
+                                                               const Quantity& quantity,
                                                                const TotalRange& range,
                                                                double target, int default_action,
                                                                const Context& context);

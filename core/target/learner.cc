@@ -39,9 +39,9 @@ double Coarsen(double total) {
 
 class QTable {
  public:
-  QTable(const Mdp& mdp, const RewardTable& reward, double target, Learning::Method method)
+  QTable(const Mdp& mdp, const Quantity& quantity, double target, Learning::Method method)
       : mdp_(mdp),
-        reward_(reward),
+        quantity_(quantity),
         target_(target),
         ordinary_(method == Learning::Method::kOrdinary) {}
 
@@ -56,11 +56,19 @@ class QTable {
     const double* row = Find(at);
     double best = -std::numeric_limits<double>::infinity();
     for (int action = 0; action < mdp_.action_count(); ++action) {
+      if (quantity_.IsBarred(at.state, action)) continue;
       const double value = Value(at, row, action);
       const double appeal = ordinary_ ? value : -std::abs(at.collected + value - target_);
       if (appeal > best) actions.clear();
       if (appeal >= best) actions.push_back(action);
       best = std::max(best, appeal);
+    }
+  }
+
+  int AnyAction(int state, Random& random) const {
+    while (true) {
+      const int action = random.Below(mdp_.action_count());
+      if (!quantity_.IsBarred(state, action)) return action;
     }
   }
 
@@ -88,7 +96,7 @@ class QTable {
   }
 
   double Gain(const Situation& at, int action) const {
-    return mdp_.lengths()[action] * reward_.at(at.state, action);
+    return mdp_.lengths()[action] * quantity_.reward.at(at.state, action);
   }
 
   // The learner's reward for this step alone. Q starts there, which is exact for the last step.
@@ -103,7 +111,7 @@ class QTable {
   }
 
   const Mdp& mdp_;
-  const RewardTable& reward_;
+  const Quantity& quantity_;
   double target_;
   bool ordinary_;
   absl::flat_hash_map<Key, size_t> rows_;  // Where a situation's values begin.
@@ -135,12 +143,13 @@ absl::Status Train(const Mdp& mdp, const Learning& learning, QTable& table,
 
   int64_t steps = 0;
   for (int episode = 0; episode < learning.episode_count; ++episode) {
+    if (episode % 1024 == 0) IRD_RETURN_IF_ERROR(context.Check());
     const auto start = std::upper_bound(start_ends.begin(), start_ends.end() - 1, random.Uniform());
     Situation at = {.state = mdp.initial()[start - start_ends.begin()].state};
     for (int preferred = greedy(at); at.step + 1 < mdp.horizon();) {
       if (++steps % 1024 == 0) IRD_RETURN_IF_ERROR(context.Check());
       const bool explores = random.Uniform() < learning.exploration;
-      const int action = explores ? random.Below(mdp.action_count()) : preferred;
+      const int action = explores ? table.AnyAction(at.state, random) : preferred;
       const Situation next = table.After(at, action, DrawNextState(mdp, at.state, action, random));
       preferred = greedy(next);
       table.Update(at, action, next, preferred, learning.learning_rate);
@@ -219,8 +228,13 @@ absl::StatusOr<Outcomes> Evaluate(const Mdp& mdp, const QTable& table, int64_t s
   for (const auto& [at, probability] : branches) {
     variance += probability * std::pow(at.collected - origin - mean, 2);
   }
-  outcomes.occupancy = ListOccupancy(visits, finals);
-  outcomes.total_stddev = std::sqrt(variance);
+  outcomes.occupancy = ListOccupancy(
+      mdp,
+      [&](int state, int action) {
+        return visits[static_cast<size_t>(state) * mdp.action_count() + action];
+      },
+      [&](int state) { return finals[state]; });
+  outcomes.occupancy.total_stddev = std::sqrt(variance);
   return outcomes;
 }
 
@@ -241,9 +255,9 @@ int64_t Learning::Bytes(const Mdp& mdp) const {
   return rows * (64 + 16 * mdp.action_count());
 }
 
-absl::StatusOr<Outcomes> Learn(const Mdp& mdp, const RewardTable& reward, double target,
+absl::StatusOr<Outcomes> Learn(const Mdp& mdp, const Quantity& quantity, double target,
                                const Learning& learning, const Context& context) {
-  QTable table(mdp, reward, target, learning.method);
+  QTable table(mdp, quantity, target, learning.method);
   IRD_RETURN_IF_ERROR(Train(mdp, learning, table, context));
   return Evaluate(mdp, table, learning.seed, context);
 }

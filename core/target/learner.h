@@ -7,7 +7,8 @@
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
 #include "core/mdp/mdp.h"
-#include "core/target/outcomes.h"
+#include "core/mdp/occupancy.h"
+#include "core/target/quantity.h"
 
 namespace ird {
 
@@ -33,9 +34,14 @@ struct Learning {
   int64_t Bytes(const Mdp& mdp) const;  // Roughly the most memory that it takes.
 };
 
+struct Outcomes {
+  Occupancy occupancy;   // With the total's deviation. The final states are in order.
+  bool sampled = false;  // Estimated from a sample of the outcomes, where there were too many.
+};
+
 // Learns from simulated episodes, then gives the outcomes of acting greedily, with ties at even
 // odds. `learning` has passed its Check.
-absl::StatusOr<Outcomes> Learn(const Mdp& mdp, const RewardTable& reward, double target,
+absl::StatusOr<Outcomes> Learn(const Mdp& mdp, const Quantity& quantity, double target,
                                const Learning& learning, const Context& context);
 
 }  // namespace ird

@@ -24,16 +24,16 @@ struct Prospect {
 
 class BestWithMostEntropy final : public Policy {
  public:
-  BestWithMostEntropy(std::shared_ptr<const Mdp> mdp, RewardTable reward)
-      : mdp_(std::move(mdp)), reward_(std::move(reward)), prospects_(mdp_->horizon() + 1) {}
+  BestWithMostEntropy(Mdp mdp, RewardTable reward)
+      : mdp_(std::move(mdp)), reward_(std::move(reward)), prospects_(mdp_.horizon() + 1) {}
 
   absl::Status Solve(const Context& context) {
-    const int states = mdp_->state_count();
-    std::vector<double> probabilities(mdp_->action_count());
+    const int states = mdp_.state_count();
+    std::vector<double> probabilities(mdp_.action_count());
     Pacer pacer;
     prospects_.back().resize(states);
-    for (int step = mdp_->horizon() - 1; step > 0; --step) {
-      IRD_RETURN_IF_ERROR(pacer.Check(context, mdp_->transition_count()));
+    for (int step = mdp_.horizon() - 1; step > 0; --step) {
+      IRD_RETURN_IF_ERROR(pacer.Check(context, mdp_.transition_count()));
       prospects_[step].reserve(states);
       for (int state = 0; state < states; ++state) {
         prospects_[step].push_back(Back(step, state, absl::MakeSpan(probabilities)));
@@ -54,9 +54,9 @@ class BestWithMostEntropy final : public Policy {
     double slack = 0;
     for (int action = 0; action < std::ssize(actions); ++action) {
       Prospect& prospect = actions[action];
-      prospect.total = mdp_->lengths()[action] * reward_.at(state, action);
+      prospect.total = mdp_.lengths()[action] * reward_.at(state, action);
       double gross = std::abs(prospect.total);
-      mdp_->ForEachOutcome(state, action, [&](int next, double chance) {
+      mdp_.ForEachOutcome(state, action, [&](int next, double chance) {
         prospect.total += chance * ahead[next].total;
         prospect.entropy += chance * ahead[next].entropy;
         gross += chance * std::abs(ahead[next].total);
@@ -80,15 +80,14 @@ class BestWithMostEntropy final : public Policy {
     return {best, most + std::log(sum)};
   }
 
-  std::shared_ptr<const Mdp> mdp_;
+  Mdp mdp_;
   RewardTable reward_;
   std::vector<std::vector<Prospect>> prospects_;  // By step and state.
 };
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const Policy>> LimitPolicy(const std::shared_ptr<const Mdp>& mdp,
-                                                          RewardTable reward,
+absl::StatusOr<std::shared_ptr<const Policy>> LimitPolicy(const Mdp& mdp, RewardTable reward,
                                                           const Context& context) {
   auto policy = std::make_shared<BestWithMostEntropy>(mdp, std::move(reward));
   IRD_RETURN_IF_ERROR(policy->Solve(context));

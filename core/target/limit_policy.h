@@ -6,13 +6,12 @@
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
 #include "core/mdp/mdp.h"
-#include "core/planning/policy.h"
+#include "core/mdp/policy.h"
 
 namespace ird {
 
 // Of all the policies that are best for `reward`, the one with the most entropy.
-absl::StatusOr<std::shared_ptr<const Policy>> LimitPolicy(const std::shared_ptr<const Mdp>& mdp,
-                                                          RewardTable reward,
+absl::StatusOr<std::shared_ptr<const Policy>> LimitPolicy(const Mdp& mdp, RewardTable reward,
                                                           const Context& context);
 
 }  // namespace ird

@@ -9,13 +9,14 @@
 
 namespace ird {
 
-absl::StatusOr<TotalRange> TotalRange::Of(const Mdp& mdp, const RewardTable& reward,
+absl::StatusOr<TotalRange> TotalRange::Of(const Mdp& mdp, const Quantity& quantity,
                                           const Context& context) {
   TotalRange range;
-  IRD_ASSIGN_OR_RETURN(range.highest_, ValueIteration(mdp, reward, context));
-  IRD_ASSIGN_OR_RETURN(range.lowest_, ValueIteration(mdp, Scale(reward, -1), context));
+  IRD_ASSIGN_OR_RETURN(range.highest_, ValueIteration(mdp, quantity.Scaled(1), context));
+  IRD_ASSIGN_OR_RETURN(range.lowest_, ValueIteration(mdp, quantity.Scaled(-1), context));
   range.lowest_.value = 0 - range.lowest_.value;  // Unlike negation, never gives -0.
 
+  const RewardTable& reward = quantity.reward;
   double least = std::numeric_limits<double>::infinity();
   double most = -least;
   for (const int state : FindReach(mdp, mdp.horizon() - 1).states) {
@@ -44,11 +45,6 @@ absl::StatusOr<double> TotalRange::Admit(double target) const {
   return absl::OutOfRangeError(absl::StrFormat(
       "target: %.13g is out of reach; the expected total can be from %.13g to %.13g", target,
       lowest_.value, highest_.value));
-}
-
-RewardTable Scale(RewardTable reward, double factor) {
-  for (double& value : reward.values) value *= factor;
-  return reward;
 }
 
 }  // namespace ird

@@ -4,14 +4,14 @@
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
 #include "core/mdp/mdp.h"
-#include "core/planning/value_iteration.h"
+#include "core/mdp/value_iteration.h"
+#include "core/target/quantity.h"
 
 namespace ird {
 
 class TotalRange {
  public:
-  // `mdp` must be episodic.
-  static absl::StatusOr<TotalRange> Of(const Mdp& mdp, const RewardTable& reward,
+  static absl::StatusOr<TotalRange> Of(const Mdp& mdp, const Quantity& quantity,
                                        const Context& context);
 
   // The two ends, each with a policy that reaches it.
@@ -34,7 +34,5 @@ class TotalRange {
   double relative_rounding_ = 0;
   double least_rounding_ = 0;
 };
-
-RewardTable Scale(RewardTable reward, double factor);
 
 }  // namespace ird

@@ -7,9 +7,9 @@
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
 #include "core/mdp/mdp.h"
-#include "core/planning/policy.h"
+#include "core/mdp/policy.h"
+#include "core/planning/plan.h"
 #include "core/target/learner.h"
-#include "core/target/outcomes.h"
 
 namespace ird {
 
@@ -25,13 +25,26 @@ struct TargetPlan {
   // None from a learner, whose actions depend on what it has collected so far.
   std::shared_ptr<const Policy> policy;
   Outcomes outcomes;
+  double expected_total = 0;
   double lowest_total = 0;  // The range of expected totals that policies can reach.
   double highest_total = 0;
+
+  // These are for a posterior.
+  std::optional<Spread> posterior_total;
+  std::optional<FenceReport> fence;
+  std::vector<uint8_t> unfamiliar;  // By kind.
 };
 
 // A target beyond that range by more than rounding is OUT_OF_RANGE.
-absl::StatusOr<TargetPlan> PlanToTarget(const std::shared_ptr<const Mdp>& mdp,
-                                        const RewardTable& reward, const Target& target,
+absl::StatusOr<TargetPlan> PlanToTarget(const Mdp& mdp, RewardTable reward, const Target& target,
                                         const Context& context);
+
+// A target counts the posterior's mean reward, as it was written. This keeps only what concerns the
+// fence.
+Risk RiskOfTarget(Risk risk);
+
+// Among the policies that respect the fence.
+absl::StatusOr<TargetPlan> PlanToTarget(const Mdp& mdp, const RewardModel& model,
+                                        const Target& target, const Context& context);
 
 }  // namespace ird

@@ -119,19 +119,22 @@ class Search {
 
 }  // namespace
 
-absl::StatusOr<Tilt> FindTilt(const Mdp& mdp, const RewardTable& reward, const TotalRange& range,
+absl::StatusOr<Tilt> FindTilt(const Mdp& mdp, const Quantity& quantity, const TotalRange& range,
                               double target, const Context& context) {
   const double rounding = range.Rounding(target);
   if (range.width() <= 2 * rounding) return Tilt{0};
   if (target >= range.highest().value - rounding) return Tilt{kInfinity};
   if (target <= range.lowest().value + rounding) return Tilt{-kInfinity};
 
-  SoftSweep sweep(mdp, FeatureTable::Of(reward));
+  std::vector<RewardTable> features = {quantity.reward};
+  if (!quantity.barred.values.empty()) features.push_back(quantity.barred);
+  SoftSweep sweep(mdp, FeatureTable::Of(features, mdp.state_count()));
+  LaneMatrix weights = LaneMatrix::Constant(std::ssize(features), kLanes, kBarredReward);
   Search search(range, target);
   LaneValues positions = search.Opening();
   for (int sweeps = 1;; ++sweeps) {
-    const LaneMatrix lambdas = (positions.sinh() / range.width()).matrix();
-    const SoftSweep::Batch& batch = sweep.Run(lambdas, context);
+    weights.row(0) = (positions.sinh() / range.width()).matrix();
+    const SoftSweep::Batch& batch = sweep.Run(weights, context);
     IRD_RETURN_IF_ERROR(context.Check());
     if (!batch.totals.allFinite()) return absl::InternalError("an expected total is not finite");
     search.Record(positions, batch.totals.row(0).array());

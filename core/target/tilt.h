@@ -14,7 +14,7 @@ struct Tilt {
 };
 
 // `target` lies within `range`.
-absl::StatusOr<Tilt> FindTilt(const Mdp& mdp, const RewardTable& reward, const TotalRange& range,
+absl::StatusOr<Tilt> FindTilt(const Mdp& mdp, const Quantity& quantity, const TotalRange& range,
                               double target, const Context& context);
 
 }  // namespace ird

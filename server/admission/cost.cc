@@ -4,9 +4,9 @@
 
 namespace ird::server {
 
-absl::Status CheckSweep(const Mdp& mdp, int64_t most) {
-  IRD_RETURN_IF_ERROR(mdp.CheckEpisodic());
-  if (mdp.transition_count() * mdp.horizon() <= most) return absl::OkStatus();
+absl::StatusOr<Mdp> AdmitEpisodes(const World& world, int64_t most) {
+  IRD_ASSIGN_OR_RETURN(Mdp mdp, world.episodes());
+  if (mdp.transition_count() * mdp.horizon() <= most) return mdp;
   return absl::ResourceExhaustedError(
       absl::StrCat(mdp.transition_count(), " transitions times a horizon of ", mdp.horizon(),
                    " is over the limit of ", most, ": shorten the horizon",

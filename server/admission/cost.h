@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "absl/status/status.h"
-#include "core/mdp/mdp.h"
+#include "absl/status/statusor.h"
+#include "core/mdp/world.h"
 
 namespace ird::server {
 
@@ -18,7 +18,7 @@ inline constexpr int64_t kMaxPlanWork = 1'000'000'000'000;
 inline constexpr int64_t kMaxInferenceWork = 2'000'000'000;
 
 // Refuses a world that has no episodes, or whose sweep is more work than `most`.
-absl::Status CheckSweep(const Mdp& mdp, int64_t most = kMaxPlanWork);
+absl::StatusOr<Mdp> AdmitEpisodes(const World& world, int64_t most = kMaxPlanWork);
 
 // Roughly the memory of a value iteration and the `policies` deterministic policies that are kept.
 int64_t PlanBytes(const Mdp& mdp, int policies = 1);

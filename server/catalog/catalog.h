@@ -5,58 +5,58 @@
 #include <memory>
 #include <string>
 
-#include "core/inference/posterior.h"
-#include "core/mdp/mdp.h"
+#include "core/mdp/world.h"
+#include "core/risk/belief.h"
 #include "ird/v1/mdp.pb.h"
-#include "ird/v1/reward.pb.h"
+#include "ird/v1/posterior.pb.h"
 #include "server/call.h"
 
 namespace ird::server {
 
-struct World {
-  std::shared_ptr<const Mdp> mdp;
+struct StoredWorld {
+  std::shared_ptr<const World> world;
   std::string uid;  // Empty for an inline world.
 };
 
 struct StoredPosterior {
-  std::shared_ptr<const Posterior> posterior;
+  std::shared_ptr<const Belief> belief;
   std::string uid;
 };
 
 // A malformed name is refused as a fault of `field`; a name that is not stored is NOT_FOUND.
-absl::StatusOr<World> LoadWorld(const Call& call, absl::string_view name, absl::string_view field);
+absl::StatusOr<StoredWorld> LoadWorld(const Call& call, absl::string_view name,
+                                      absl::string_view field);
 absl::StatusOr<StoredPosterior> LoadPosterior(const Call& call, absl::string_view name,
                                               absl::string_view field);
 
 // Refusals name fields within `field`. With a `uid`, the world is cached under it.
-absl::StatusOr<World> BuildWorld(const Call& call, const v1::Mdp& mdp, absl::string_view field,
-                                 const std::string& uid = "");
+absl::StatusOr<StoredWorld> MakeWorld(const Call& call, const v1::Mdp& mdp, absl::string_view field,
+                                      const std::string& uid = "");
 
 // What `proxy` shows in `world`, cached under `uid`. Refusals name fields within `proxy_reward`.
 absl::StatusOr<std::shared_ptr<const Observation>> BuildObservation(const Call& call,
-                                                                    const World& world,
+                                                                    const StoredWorld& world,
                                                                     const v1::ProxyReward& proxy,
                                                                     const std::string& uid);
 absl::StatusOr<std::shared_ptr<const Observation>> LoadObservation(const Call& call,
                                                                    const Reference& proxy);
 
 // Cached under `uid`. Refusals name fields of the Posterior message.
-absl::StatusOr<std::shared_ptr<const Posterior>> BuildPosterior(const Call& call,
-                                                                const Observations& observations,
-                                                                const InferenceOptions& options,
-                                                                RewardSamples samples,
-                                                                const std::string& uid);
+absl::StatusOr<std::shared_ptr<const Belief>> BuildBelief(const Call& call, Evidence evidence,
+                                                          const v1::Posterior& message,
+                                                          const Matrix& samples,
+                                                          const std::string& uid);
 
 // For any request with the fields `mdp` and `inline_mdp`.
 template <typename Request>
-absl::StatusOr<World> ResolveWorld(const Call& call, const Request& request) {
-  if (request.has_inline_mdp()) return BuildWorld(call, request.inline_mdp(), "inline_mdp");
+absl::StatusOr<StoredWorld> ResolveWorld(const Call& call, const Request& request) {
+  if (request.has_inline_mdp()) return MakeWorld(call, request.inline_mdp(), "inline_mdp");
   return LoadWorld(call, request.mdp(), "mdp");
 }
 
 // A request's `reward`.
 struct Reward {
-  std::shared_ptr<const Posterior> posterior;  // Null where the reward is literal.
+  std::shared_ptr<const Belief> belief;  // Null where the reward is literal.
   std::string posterior_uid;
   LiteralReward literal;  // Not yet checked against any world: TabulateReward does that.
 };

@@ -25,12 +25,12 @@ absl::Status AddChange(const Grid& grid, const v1::CellChange& message, CellChan
   return absl::OkStatus();
 }
 
-absl::StatusOr<CellChanges> ReadChanges(const Mdp& mdp, const Request& request) {
-  if (mdp.grid() == nullptr) return Invalid("changes", "are to cells, but the world is tabular");
+absl::StatusOr<CellChanges> ReadChanges(const Grid* grid, const Request& request) {
+  if (grid == nullptr) return Invalid("changes", "are to cells, but the world is tabular");
   CellChanges changes;
-  changes.reserve(std::min(request.changes_size(), mdp.state_count()));
+  changes.reserve(std::min(request.changes_size(), grid->cell_count()));
   for (int i = 0; i < request.changes_size(); ++i) {
-    const absl::Status status = AddChange(*mdp.grid(), request.changes(i), changes);
+    const absl::Status status = AddChange(*grid, request.changes(i), changes);
     if (!status.ok()) return Within(absl::StrCat("changes[", i, "]"), status);
   }
   return changes;
@@ -44,7 +44,7 @@ absl::Status ControlSession::Step(const Request& request, v1::ControlResponse& r
   if (request.waypoint_count() < 0) {
     return Invalid("waypoint_count", "is ", request.waypoint_count(), ", but must not be negative");
   }
-  if (pilot_ == nullptr) {
+  if (task_ == nullptr) {
     IRD_RETURN_IF_ERROR(Open(request));
     response.set_replanned(true);
   } else if (request.task_case() != Request::TASK_NOT_SET) {
@@ -52,10 +52,10 @@ absl::Status ControlSession::Step(const Request& request, v1::ControlResponse& r
   }
   IRD_RETURN_IF_ERROR(Locate(request));
   if (!request.changes().empty()) {
-    IRD_ASSIGN_OR_RETURN(const CellChanges changes, ReadChanges(pilot_->mdp(), request));
-    IRD_RETURN_IF_ERROR(pilot_->Apply(changes));
+    IRD_ASSIGN_OR_RETURN(const CellChanges changes, ReadChanges(task_->grid(), request));
+    IRD_RETURN_IF_ERROR(task_->Apply(changes));
   }
-  if (state_.ok()) return pilot_->Steer(*state_, request, response);
+  if (state_.ok()) return task_->Steer(*state_, request, response);
   *response.mutable_stop() =
       MakeStop(v1::Stop::REASON_BAD_POSITION, std::string(state_.status().message()));
   return absl::OkStatus();
@@ -64,16 +64,16 @@ absl::Status ControlSession::Step(const Request& request, v1::ControlResponse& r
 absl::Status ControlSession::Open(const Request& request) {
   IRD_ASSIGN_OR_RETURN(const Gate::Turn turn, call_.AwaitReplan());
   if (request.has_route()) {
-    IRD_ASSIGN_OR_RETURN(pilot_, Within("route", MakePilot(call_, request.route())));
+    IRD_ASSIGN_OR_RETURN(task_, Within("route", MakeTask(call_, request.route())));
   } else if (request.has_plan()) {
-    IRD_ASSIGN_OR_RETURN(pilot_, Within("plan", MakePilot(call_, request.plan())));
+    IRD_ASSIGN_OR_RETURN(task_, Within("plan", MakeTask(call_, request.plan())));
   } else if (request.has_target()) {
-    IRD_ASSIGN_OR_RETURN(pilot_, Within("target", MakePilot(call_, request.target())));
+    IRD_ASSIGN_OR_RETURN(task_, Within("target", MakeTask(call_, request.target())));
   } else {
     return Invalid("task", "is missing; the first request needs `route`, `plan` or `target`");
   }
-  if (pilot_->start()) {
-    state_ = *pilot_->start();
+  if (task_->start()) {
+    state_ = *task_->start();
   } else if (request.position_case() == Request::POSITION_NOT_SET) {
     return Invalid("position", "is missing, and the route has no start to stand for it");
   }
@@ -81,18 +81,18 @@ absl::Status ControlSession::Open(const Request& request) {
 }
 
 absl::Status ControlSession::Locate(const Request& request) {
-  const Mdp& mdp = pilot_->mdp();
+  const Grid* grid = task_->grid();
   if (request.position_case() == Request::POSITION_NOT_SET) return absl::OkStatus();
   if (request.has_state()) {
-    const absl::Status status = CheckRange(request.state(), 0, mdp.state_count() - 1, "state");
+    const absl::Status status = CheckRange(request.state(), 0, task_->state_count() - 1, "state");
     state_ = status.ok() ? absl::StatusOr<int>(request.state()) : status;
-  } else if (mdp.grid() == nullptr) {
+  } else if (grid == nullptr) {
     return Invalid(request.has_cell() ? "cell" : "pose", "needs a grid; give a `state`");
   } else if (request.has_cell()) {
-    state_ = ToState(*mdp.grid(), request.cell(), "cell");
+    state_ = ToState(*grid, request.cell(), "cell");
   } else {
-    state_ = ToState(*mdp.grid(), request.pose(), "pose");
-    if (!mdp.grid()->options().frame) return state_.status();
+    state_ = ToState(*grid, request.pose(), "pose");
+    if (!grid->options().frame) return state_.status();
   }
   return absl::OkStatus();
 }

@@ -6,7 +6,7 @@
 
 #include "ird/v1/control.pb.h"
 #include "server/call.h"
-#include "server/control/pilot.h"
+#include "server/control/task.h"
 
 namespace ird::server {
 
@@ -23,7 +23,7 @@ class ControlSession {
   absl::Status Locate(const v1::ControlRequest& request);
 
   Call& call_;
-  std::unique_ptr<Pilot> pilot_;
+  std::unique_ptr<Task> task_;
   absl::StatusOr<int> state_;  // Where the robot last was, or what is wrong with that place.
 };
 

@@ -60,9 +60,9 @@ int64_t FeatureBytes(const Features& columns, int64_t other_features) {
 
 }  // namespace
 
-absl::StatusOr<Mdp> ToMdp(const v1::Mdp& message) {
-  if (message.has_grid()) return BuildMdp(ToSpec(message.grid(), message.horizon()));
-  if (message.has_tabular()) return BuildMdp(ToSpec(message.tabular(), message.horizon()));
+absl::StatusOr<World> ToWorld(const v1::Mdp& message) {
+  if (message.has_grid()) return BuildWorld(ToSpec(message.grid(), message.horizon()));
+  if (message.has_tabular()) return BuildWorld(ToSpec(message.tabular(), message.horizon()));
   return Invalid("dynamics", "is missing; give `grid` or `tabular`");
 }
 
@@ -81,15 +81,15 @@ int64_t BuildBytes(const v1::Mdp& message) {
          FeatureBytes(grid.layers(), features);
 }
 
-void WriteSummary(const Mdp& mdp, v1::MdpSummary& summary) {
-  summary.set_state_count(mdp.state_count());
-  summary.set_action_count(mdp.action_count());
-  summary.set_horizon(mdp.horizon());
-  Assign(mdp.features().names(), *summary.mutable_feature_names());
-  if (const Grid* grid = mdp.grid()) {
-    summary.set_width(grid->width());
-    summary.set_height(grid->height());
-    summary.set_site(mdp.is_site());
+void WriteSummary(const World& world, v1::MdpSummary& summary) {
+  summary.set_state_count(world.state_count());
+  summary.set_action_count(world.action_count());
+  summary.set_horizon(world.horizon());
+  Assign(world.features().names(), *summary.mutable_feature_names());
+  if (world.site() != nullptr) {
+    summary.set_width(world.site()->grid.width());
+    summary.set_height(world.site()->grid.height());
+    summary.set_site(world.is_site());
   }
 }
 

@@ -2,18 +2,18 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "core/mdp/mdp.h"
+#include "core/mdp/world.h"
 #include "ird/v1/mdp.pb.h"
 
 namespace ird::server {
 
 // Refusals name fields of the message.
-absl::StatusOr<Mdp> ToMdp(const v1::Mdp& message);
+absl::StatusOr<World> ToWorld(const v1::Mdp& message);
 
-// Roughly the most memory that ToMdp takes, from the sizes in the message alone.
+// Roughly the most memory that ToWorld takes, from the sizes in the message alone.
 int64_t BuildBytes(const v1::Mdp& message);
 
-void WriteSummary(const Mdp& mdp, v1::MdpSummary& summary);
+void WriteSummary(const World& world, v1::MdpSummary& summary);
 
 inline Cell ToCell(const v1::Cell& cell) { return {cell.x(), cell.y()}; }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/mdp/mdp.h"
-#include "core/planning/policy.h"
+#include "core/mdp/policy.h"
 #include "ird/v1/plan.pb.h"
 #include "server/call.h"
 

@@ -35,16 +35,32 @@ absl::StatusOr<InferenceOptions> ToOptions(const v1::InferenceOptions& message) 
   if (!v1::Normalizer_IsValid(message.normalizer())) {
     return Invalid("options.normalizer", message.normalizer(), " is not a Normalizer");
   }
+  if (!v1::Prior::Kind_IsValid(message.prior().kind())) {
+    return Invalid("options.prior.kind", message.prior().kind(), " is not a kind of prior");
+  }
   InferenceOptions options = {.prior_mean = ToNamedValues(message.prior().mean()),
                               .prior_stddev = ToNamedValues(message.prior().stddev()),
                               .alternative_proxies = ToRivals(message.alternative_proxies()),
                               .seed = message.seed()};
   if (message.normalizer() == v1::NORMALIZER_SAMPLE) options.normalizer = Normalizer::kSample;
+  if (message.prior().kind() == v1::Prior::KIND_ZERO_MEAN)
+    options.prior_kind = PriorKind::kZeroMean;
   if (message.has_beta()) options.beta = message.beta();
   if (message.sample_count() != 0) options.sample_count = message.sample_count();
   IRD_RETURN_IF_ERROR(CheckPositive(options.beta_or_default(), "options.beta"));
   IRD_RETURN_IF_ERROR(CheckRange(options.sample_count, 1, kMaxSampleCount, "options.sample_count"));
   return options;
+}
+
+Limits ToLimits(const v1::Posterior& message) {
+  Limits limits{
+      .forbidden = {message.forbidden_features().begin(), message.forbidden_features().end()}};
+  for (const auto& [name, range] : message.limits()) {
+    Limits::Bounds& bounds = limits.bounds[name];
+    if (range.has_min()) bounds.min = range.min();
+    if (range.has_max()) bounds.max = range.max();
+  }
+  return limits;
 }
 
 absl::StatusOr<RewardSamples> ToSamples(const v1::RewardSamples& message) {
@@ -54,26 +70,21 @@ absl::StatusOr<RewardSamples> ToSamples(const v1::RewardSamples& message) {
     return Invalid("samples.weights", "has ", message.weights_size(),
                    " values; it must have one or more samples of ", features, " each");
   }
-  RewardSamples samples = {
-      .names = {message.feature_names().begin(), message.feature_names().end()},
-      .weights = ToMatrix(message.weights(), features),
-      .chain_count = message.chain_count()};
-  if (!message.written_covariance().empty()) {
-    samples.written_covariance = ToMatrix(message.written_covariance(), features);
-  }
-  return samples;
+  return RewardSamples{.names = {message.feature_names().begin(), message.feature_names().end()},
+                       .weights = ToMatrix(message.weights(), features),
+                       .chain_count = message.chain_count()};
 }
 
 void WriteSamples(const RewardSamples& samples, v1::RewardSamples& message) {
   Assign(samples.names, *message.mutable_feature_names());
   WriteMatrix(samples.weights, *message.mutable_weights());
   message.set_chain_count(samples.chain_count);
-  WriteMatrix(samples.written_covariance, *message.mutable_written_covariance());
 }
 
 void WriteDiagnostics(const Diagnostics& diagnostics, v1::Diagnostics& message) {
   message.set_max_r_hat(diagnostics.max_r_hat);
   message.set_min_effective_sample_size(diagnostics.min_effective_sample_size);
+  message.set_min_tail_effective_sample_size(diagnostics.min_tail_effective_sample_size);
   message.set_divergences(diagnostics.divergences);
   message.set_gradient_count(diagnostics.gradient_count);
 }
@@ -84,11 +95,22 @@ void WriteProgress(const Progress& progress, v1::InferenceProgress& message) {
   if (progress.diagnostics) WriteDiagnostics(*progress.diagnostics, *message.mutable_diagnostics());
 }
 
-void WriteWeightSummary(const WeightSummary& summary, v1::WeightSummary& message) {
-  message.set_feature(summary.feature);
-  WriteSpread(summary.spread, *message.mutable_spread());
-  if (summary.written) message.set_written(*summary.written);
-  message.set_seen(summary.seen);
+void WriteWeightSummaries(const Belief& belief, v1::Posterior& message) {
+  message.clear_weights();
+  for (const WeightSummary& summary : belief.posterior->Summarize()) {
+    const int feature = message.weights_size();
+    v1::WeightSummary& added = *message.add_weights();
+    added.set_feature(summary.feature);
+    WriteSpread(summary.spread, *added.mutable_spread());
+    if (summary.written) added.set_written(*summary.written);
+    added.set_seen(summary.seen);
+    if (!belief.fence) continue;
+    std::optional<Range> range = belief.fence->FamiliarRange(feature, ird::Role::kGround);
+    if (!range) range = belief.fence->FamiliarRange(feature, ird::Role::kGoal);
+    if (!range) continue;
+    added.mutable_familiar()->set_min(range->low);
+    added.mutable_familiar()->set_max(range->high);
+  }
 }
 
 }  // namespace ird::server

@@ -6,9 +6,9 @@
 #include "absl/status/statusor.h"
 #include "core/compute/statistics.h"
 #include "core/inference/observation.h"
-#include "core/mdp/mdp.h"
-#include "core/planning/risk.h"
-#include "ird/v1/reward.pb.h"
+#include "core/planning/plan.h"
+#include "core/risk/risk.h"
+#include "ird/v1/plan.pb.h"
 
 namespace ird::server {
 
@@ -39,10 +39,15 @@ std::vector<NamedValues> ToRivals(const google::protobuf::RepeatedPtrField<v1::W
 absl::StatusOr<Proxy> ToProxy(const v1::ProxyReward& message);
 
 // Fills in the output fields.
-void WriteObservation(const Observation& observation, v1::ProxyReward& message);
+void WriteObservation(const World& world, const Observation& observation, v1::ProxyReward& message);
 
-// Fills in the defaults. Refusals name fields as `risk.alpha`.
-absl::StatusOr<Risk> ToRisk(const v1::Risk& message);
+enum class RiskUse { kPlan, kRoute, kTarget };
+
+// Fills in the defaults, and refuses a field that this use of this reward would ignore. Refusals
+// name fields as `risk.alpha`.
+absl::StatusOr<Risk> ToRisk(const v1::Risk& message, const v1::Reward& reward, RiskUse use);
+
+void WriteFenceReport(const FenceReport& report, v1::FenceReport& message);
 
 void WriteSpread(const Spread& spread, v1::Spread& message);
 

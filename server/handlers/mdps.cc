@@ -18,12 +18,12 @@ absl::Status HandleCreateMdp(Call& call, v1::CreateMdpRequest& request, v1::Mdp&
   record.bulk = std::move(bulk);
 
   const auto complete = [&]() -> absl::Status {
-    IRD_ASSIGN_OR_RETURN(const World world, BuildWorld(call, mdp, "mdp", record.uid));
+    IRD_ASSIGN_OR_RETURN(const StoredWorld stored, MakeWorld(call, mdp, "mdp", record.uid));
     v1::Mdp basic;
     basic.set_name(record.name);
     basic.set_uid(record.uid);
     basic.set_horizon(mdp.horizon());
-    WriteSummary(*world.mdp, *basic.mutable_summary());
+    WriteSummary(*stored.world, *basic.mutable_summary());
     record.summary = SerializeStably(basic);
     return absl::OkStatus();
   };

@@ -1,6 +1,7 @@
 #include "server/handlers/posteriors.h"
 
 #include "absl/time/clock.h"
+#include "core/inference/agreement.h"
 #include "core/inference/infer.h"
 #include "core/mdp/soft_sweep.h"
 #include "server/admission/cost.h"
@@ -31,32 +32,34 @@ absl::StatusOr<std::vector<Reference>> FindProxies(const Call& call, const v1::P
   return proxies;
 }
 
-int64_t InferenceBytes(const Observations& observations, const InferenceOptions& options,
-                       int threads) {
-  // The core refuses what is past these limits, with a better message than "too much memory".
-  const int64_t features =
-      std::min<int64_t>(std::ssize(FeatureNames(observations)), kMaxInferredFeatures);
+int64_t InferenceBytes(const Evidence& evidence, const InferenceOptions& options, int threads) {
+  const int64_t features = std::ssize(evidence.names);
+  // The core refuses what is past this limit, with a better message than "too much memory".
   const int64_t draws = std::min(options.sample_count * features, kMaxSampleValues);
   // Chains may run well past the count that was asked for, and their diagnostics take copies.
   int64_t bytes = 8 * (16 * draws + 8 * features * features);
-  for (const auto& observation : observations) {
-    bytes += 8 * features * (2 * observation->seen.rows() + options.alternative_proxies.size());
-    if (observation->is_written()) bytes += threads * SoftSweep::Bytes(*observation->training);
+  for (const auto& observation : evidence.observations) {
+    bytes += 8 * features * (2 * observation->seen.size() + options.alternative_proxies.size());
+    if (const WrittenReward* written = observation->written())
+      bytes += threads * SoftSweep::Bytes(written->training);
   }
   return bytes;
 }
 
-// The caller's own samples, or else inferred ones, whose diagnostics go into `message`.
-absl::StatusOr<RewardSamples> Sample(const Call& call, const Observations& observations,
+// The diagnostics go into `message`.
+absl::StatusOr<RewardSamples> Sample(const Call& call, const Evidence& evidence,
                                      const InferenceOptions& options,
                                      const ProgressCallback& progress, v1::Posterior& message) {
-  if (message.has_samples()) return ToSamples(message.samples());
+  if (options.has_default_prior()) {
+    IRD_RETURN_IF_ERROR(
+        CheckAgreement(evidence, {message.proxy_rewards().begin(), message.proxy_rewards().end()}));
+  }
   IRD_ASSIGN_OR_RETURN(
       const Reservation scratch,
-      call.Reserve(InferenceBytes(observations, options, call.backend().capacity.threads)));
+      call.Reserve(InferenceBytes(evidence, options, call.backend().capacity.threads)));
   Inference inference;
   IRD_RETURN_IF_ERROR(call.RunInBackground([&](const Context& context) {
-    IRD_ASSIGN_OR_RETURN(inference, Infer(observations, options, context, progress));
+    IRD_ASSIGN_OR_RETURN(inference, Infer(evidence, options, context, progress));
     return absl::OkStatus();
   }));
   WriteDiagnostics(inference.diagnostics, *message.mutable_diagnostics());
@@ -72,14 +75,20 @@ absl::Status Complete(Call& call, v1::Posterior& message, const ProgressCallback
   for (const Reference& proxy : record.dependencies) {
     IRD_ASSIGN_OR_RETURN(observations.emplace_back(), LoadObservation(call, proxy));
   }
-  IRD_ASSIGN_OR_RETURN(RewardSamples samples,
-                       Sample(call, observations, options, progress, message));
+  RewardSamples samples;
+  if (message.has_samples()) {
+    IRD_ASSIGN_OR_RETURN(samples, ToSamples(message.samples()));
+  }
+  IRD_ASSIGN_OR_RETURN(Evidence evidence, GatherEvidence(std::move(observations), samples.names));
+  if (!message.has_samples()) {
+    IRD_ASSIGN_OR_RETURN(samples, Sample(call, evidence, options, progress, message));
+  }
   IRD_RETURN_IF_ERROR(call.Hold(4 * sizeof(double) * samples.weights.size()));
-  IRD_ASSIGN_OR_RETURN(const auto posterior,
-                       BuildPosterior(call, observations, options, std::move(samples), record.uid));
+  IRD_ASSIGN_OR_RETURN(const auto belief, BuildBelief(call, std::move(evidence), message,
+                                                      samples.weights, record.uid));
 
   v1::Posterior bulk;
-  WriteSamples(posterior->samples(), *bulk.mutable_samples());
+  WriteSamples(samples, *bulk.mutable_samples());
   v1::InferenceOptions& filled = *message.mutable_options();
   bulk.mutable_options()->mutable_alternative_proxies()->Swap(filled.mutable_alternative_proxies());
   record.bulk = SerializeStably(bulk);
@@ -89,10 +98,8 @@ absl::Status Complete(Call& call, v1::Posterior& message, const ProgressCallback
   message.clear_samples();
   filled.set_beta(options.beta_or_default());
   filled.set_sample_count(options.sample_count);
-  message.mutable_diagnostics()->set_sample_count(posterior->samples().weights.rows());
-  for (const WeightSummary& summary : posterior->Summarize()) {
-    WriteWeightSummary(summary, *message.add_weights());
-  }
+  message.mutable_diagnostics()->set_sample_count(samples.weights.rows());
+  WriteWeightSummaries(*belief, message);
   record.summary = SerializeStably(message);
   return absl::OkStatus();
 }
@@ -146,7 +153,13 @@ absl::Status HandleInferPosterior(Call& call, v1::CreatePosteriorRequest& reques
 
 absl::Status HandleGetPosterior(Call& call, const v1::GetPosteriorRequest& request,
                                 v1::Posterior& response) {
-  return GetResource(call, kPosteriors, request.name(), request.view(), response);
+  IRD_RETURN_IF_ERROR(GetResource(call, kPosteriors, request.name(), request.view(), response));
+  if (std::ranges::any_of(response.weights(), &v1::WeightSummary::has_familiar))
+    return absl::OkStatus();
+  // One that release 0.1 stored has a fence too, but no record of its ranges.
+  const absl::StatusOr<StoredPosterior> stored = LoadPosterior(call, request.name(), "name");
+  if (stored.ok() && stored->uid == response.uid()) WriteWeightSummaries(*stored->belief, response);
+  return absl::OkStatus();
 }
 
 absl::Status HandleListPosteriors(Call& call, const v1::ListPosteriorsRequest& request,

@@ -18,15 +18,17 @@ absl::Status HandleCreateProxyReward(Call& call, v1::CreateProxyRewardRequest& r
   proxy.clear_expected_features();
   proxy.clear_log_partition();
   proxy.clear_derived_mdp();
+  proxy.clear_unpriced_features();
+  proxy.clear_unmapped_features();
   IRD_RETURN_IF_ERROR(call.Hold(4 * proxy.ByteSizeLong()));  // The record, its copy and the reply.
   Record record = NewRecord(kProxyRewards, std::move(name), SerializeStably(proxy));
 
   const auto complete = [&]() -> absl::Status {
-    IRD_ASSIGN_OR_RETURN(const World world, LoadWorld(call, request.parent(), "parent"));
+    IRD_ASSIGN_OR_RETURN(const StoredWorld world, LoadWorld(call, request.parent(), "parent"));
     IRD_ASSIGN_OR_RETURN(const auto observation, BuildObservation(call, world, proxy, record.uid));
     proxy.set_name(record.name);
     proxy.set_uid(record.uid);
-    WriteObservation(*observation, proxy);
+    WriteObservation(*world.world, *observation, proxy);
     if (proxy.has_table()) {
       v1::ProxyReward bulk;
       bulk.mutable_table()->Swap(proxy.mutable_table());

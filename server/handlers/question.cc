@@ -4,9 +4,7 @@
 #include <vector>
 
 #include "core/mdp/soft_sweep.h"
-#include "core/questions/anchor.h"
 #include "core/questions/behavior.h"
-#include "core/questions/candidates.h"
 #include "core/questions/question.h"
 #include "server/admission/cost.h"
 #include "server/catalog/catalog.h"
@@ -18,25 +16,27 @@ namespace {
 
 using Request = v1::SuggestQuestionRequest;
 
-absl::StatusOr<std::optional<Trip>> ToTrip(const Mdp& mdp, const Request& request) {
+absl::StatusOr<std::optional<Trip>> ToTrip(const World& world, const Request& request) {
   IRD_RETURN_IF_ERROR(CheckRadius(request.robot_radius()));
   if (request.origin_case() == Request::ORIGIN_NOT_SET &&
       request.destination_case() == Request::DESTINATION_NOT_SET) {
     return std::nullopt;
   }
-  if (mdp.grid() == nullptr) return Invalid("start", "only a grid has trips");
+  if (world.site() == nullptr) return Invalid("start", "only a grid has trips");
   Trip trip;
-  IRD_ASSIGN_OR_RETURN(trip.start, StartOf(*mdp.grid(), request));
-  IRD_ASSIGN_OR_RETURN(trip.goal, GoalOf(*mdp.grid(), request));
+  IRD_ASSIGN_OR_RETURN(trip.start, StartOf(world.site()->grid, request));
+  IRD_ASSIGN_OR_RETURN(trip.goal, GoalOf(world.site()->grid, request));
   return trip;
 }
 
-int64_t QuestionBytes(const Call& call, const Mdp& mdp, const Posterior& posterior, int choices) {
-  const FeatureTable& features = mdp.features();
-  const int64_t samples = posterior.samples().weights.rows();
+absl::StatusOr<int64_t> QuestionBytes(const Call& call, const World& world,
+                                      const Posterior& posterior, int choices) {
+  const FeatureTable& features = world.features();
+  const int64_t samples = posterior.weights().rows();
   const int64_t belief =
       8 * (4 * samples + 3 * features.kind_count() + 4096) * (features.feature_count() + 4);
-  if (mdp.is_site()) return belief + (choices + 1) * Router::SearchBytes(*mdp.grid());
+  if (world.is_site()) return belief + (choices + 1) * Router::SearchBytes(world.site()->grid);
+  IRD_ASSIGN_OR_RETURN(const Mdp mdp, AdmitEpisodes(world, kMaxInferenceWork));
   return belief + PlanBytes(mdp) + call.backend().pool.threads() * SoftSweep::Bytes(mdp);
 }
 
@@ -49,9 +49,9 @@ void WriteQuestion(const FeatureTable& features, const Belief& belief, const Que
   message.set_expected_information_gain(question.bits);
   message.set_worth_asking(question.worth_asking);
   message.set_scale(question.scale);
-  Assign(UnfamiliarFeatures(features, belief), *message.mutable_unfamiliar_features());
-  WriteValues(WrittenPrices(belief.posterior(), features.names()),
-              *message.mutable_written_prices()->mutable_values());
+  Assign(question.unfamiliar_features, *message.mutable_unfamiliar_features());
+  ValueMap& prices = *message.mutable_written_prices()->mutable_values();
+  if (belief.posterior->training()) WriteValues(belief.posterior->WrittenPrices(), prices);
 }
 
 void WriteBehaviors(const FeatureTable& features, const Question& question,
@@ -71,26 +71,26 @@ absl::Status HandleSuggestQuestion(Call& call, const Request& request, v1::Quest
   QuestionOptions options = {.seed = request.seed(), .random = request.random()};
   if (request.choice_count() != 0) options.choice_count = request.choice_count();
   IRD_RETURN_IF_ERROR(options.Check());
-  IRD_ASSIGN_OR_RETURN(const World world, LoadWorld(call, request.mdp(), "mdp"));
+  IRD_ASSIGN_OR_RETURN(const StoredWorld stored_world, LoadWorld(call, request.mdp(), "mdp"));
   IRD_ASSIGN_OR_RETURN(const StoredPosterior stored,
                        LoadPosterior(call, request.posterior(), "posterior"));
-  const Mdp& mdp = *world.mdp;
-  if (!mdp.is_site()) IRD_RETURN_IF_ERROR(CheckSweep(mdp, kMaxInferenceWork));
-  IRD_ASSIGN_OR_RETURN(const std::optional<Trip> trip, ToTrip(mdp, request));
-  IRD_ASSIGN_OR_RETURN(
-      const Reservation memory,
-      call.Reserve(QuestionBytes(call, mdp, *stored.posterior, options.choice_count)));
+  const World& world = *stored_world.world;
+  IRD_ASSIGN_OR_RETURN(const int64_t bytes,
+                       QuestionBytes(call, world, *stored.belief->posterior, options.choice_count));
+  IRD_ASSIGN_OR_RETURN(const std::optional<Trip> trip, ToTrip(world, request));
+  IRD_ASSIGN_OR_RETURN(const Reservation memory, call.Reserve(bytes));
 
   return call.RunInBackground([&](const Context& context) {
-    IRD_ASSIGN_OR_RETURN(const Belief belief, Belief::Create(stored.posterior, mdp.features()));
-    IRD_ASSIGN_OR_RETURN(const Question question, SuggestQuestion(mdp, belief, options, context));
-    WriteQuestion(mdp.features(), belief, question, response);
+    IRD_ASSIGN_OR_RETURN(const Question question,
+                         SuggestQuestion(world, stored.belief, options, context));
+    WriteQuestion(world.features(), *stored.belief, question, response);
     if (!request.include_behaviors()) return absl::OkStatus();
-    IRD_ASSIGN_OR_RETURN(const std::vector<Behavior> behaviors,
-                         mdp.is_site() ? ShowRoutes(world.mdp, question.choices, trip,
-                                                    request.robot_radius(), context)
-                                       : ShowEpisodes(mdp, question.choices, context));
-    WriteBehaviors(mdp.features(), question, behaviors, response);
+    IRD_ASSIGN_OR_RETURN(
+        const std::vector<Behavior> behaviors,
+        world.is_site()
+            ? ShowRoutes(world.site(), question.choices, trip, request.robot_radius(), context)
+            : ShowEpisodes(*world.episodes(), question.choices, context));
+    WriteBehaviors(world.features(), question, behaviors, response);
     return absl::OkStatus();
   });
 }

@@ -3,6 +3,7 @@
 #include "core/routing/geometry.h"
 #include "server/convert/reward.h"
 #include "server/convert/route.h"
+#include "server/planners/routers.h"
 
 namespace ird::server {
 namespace {
@@ -28,14 +29,6 @@ absl::Status Refusal(const Obstacle& obstacle, const v1::PlanRouteRequest& reque
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const SharedRouter>> ResolveRouter(
-    const Call& call, const v1::PlanRouteRequest& request) {
-  IRD_ASSIGN_OR_RETURN(const Risk risk, ToRisk(request.risk()));
-  IRD_ASSIGN_OR_RETURN(const World world, ResolveWorld(call, request));
-  IRD_ASSIGN_OR_RETURN(const Reward reward, ResolveReward(call, request.reward()));
-  return SharedRouter::Load(call, world, reward, risk, request.robot_radius());
-}
-
 absl::Status HandlePlanRoute(Call& call, const v1::PlanRouteRequest& request,
                              v1::PlanRouteResponse& response) {
   IRD_ASSIGN_OR_RETURN(const auto router, ResolveRouter(call, request));
@@ -49,14 +42,15 @@ absl::Status HandlePlanRoute(Call& call, const v1::PlanRouteRequest& request,
   IRD_RETURN_IF_ERROR(call.Hold(kBytesPerWaypoint * std::ssize(route.states)));
   WriteWaypoints(grid, route.states, 0, std::ssize(route.states), *response.mutable_cells(),
                  *response.mutable_poses());
-  if (request.has_goal_pose() && !route.obstacle) {
+  if (request.goal_pose().has_yaw() && !route.obstacle) {
     response.mutable_poses()->rbegin()->set_yaw(request.goal_pose().yaw());
   }
   response.set_cost(route.remaining_costs.front());
   response.set_length(route.length * Resolution(grid));
   response.set_partial(route.obstacle.has_value());
   response.set_escape_moves(route.escape_moves);
-  Assign(route.unfamiliar_features, *response.mutable_unfamiliar_features());
+  Assign(route.unfamiliar.features, *response.mutable_unfamiliar_features());
+  response.set_unfamiliar_reason(route.unfamiliar.text);
   return absl::OkStatus();
 }
 

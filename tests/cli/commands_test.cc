@@ -82,7 +82,7 @@ class Cli : public testing::Test {
 
 TEST_F(Cli, TheMainJobShunsLavaAndSaysWhy) {
   EXPECT_THAT(LearnInTheYard(),
-              AllOf(HasSubstr("rests on yard/first"), ContainsRegex("grass .* -3\n")));
+              AllOf(HasSubstr("rests on yard/first"), ContainsRegex("grass .* -3  0 to 1.25\n")));
   const std::string plan = "plan examples/volcano.yaml --posterior outdoor";
   const auto reply = FromJson<v1::PlanResponse>(Output(plan + " --json"));
   EXPECT_EQ(reply.expected_features().at("lava"), 0);

@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 
-#include "core/inference/infer.h"
 #include "hwy/targets.h"
 
 namespace ird::test {
@@ -27,15 +26,17 @@ GridSpec DrawnSpec(const std::vector<absl::string_view>& rows, int horizon) {
   return spec;
 }
 
-World Build(const GridSpec& spec) { return std::make_shared<Mdp>(Unwrap(BuildMdp(spec))); }
+SharedMdp Build(const GridSpec& spec) {
+  return std::make_shared<Mdp>(Unwrap(Unwrap(BuildWorld(spec)).episodes()));
+}
 
-World Drawn(const std::vector<absl::string_view>& rows, int horizon, Grid::Options options) {
+SharedMdp Drawn(const std::vector<absl::string_view>& rows, int horizon, Grid::Options options) {
   GridSpec spec = DrawnSpec(rows, horizon);
   spec.options = options;
   return Build(spec);
 }
 
-World RandomTabular(int seed, const RandomShape& shape) {
+SharedMdp RandomTabular(int seed, const RandomShape& shape) {
   Random random(seed, "tabular");
   std::vector<int32_t> states, actions, next_states;
   std::vector<double> probabilities, initial(shape.states);
@@ -61,10 +62,10 @@ World RandomTabular(int seed, const RandomShape& shape) {
         {"f" + std::to_string(f),
          absl::MakeConstSpan(&values(f, 0), by_action ? values.cols() : shape.states)});
   }
-  return std::make_shared<Mdp>(Unwrap(BuildMdp(spec)));
+  return std::make_shared<Mdp>(Unwrap(Unwrap(BuildWorld(spec)).episodes()));
 }
 
-World RandomGrid(int seed, int width, int height, int horizon, Grid::Options options) {
+SharedMdp RandomGrid(int seed, int width, int height, int horizon, Grid::Options options) {
   Random random(seed, "grid");
   std::vector<std::string> rows(height, std::string(width, '.'));
   for (std::string& row : rows) {
@@ -79,7 +80,7 @@ World RandomGrid(int seed, int width, int height, int horizon, Grid::Options opt
   return Build(spec);
 }
 
-std::vector<World> Assorted(int seed, int horizon) {
+std::vector<SharedMdp> Assorted(int seed, int horizon) {
   return {RandomTabular(seed, {.horizon = horizon}),
           RandomTabular(seed, {.outcomes = 1, .horizon = horizon}),
           RandomTabular(seed, {.outcomes = 1, .horizon = horizon, .by_action = false}),
@@ -171,14 +172,40 @@ void ForEachSimdTarget(const std::function<void()>& body) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-std::shared_ptr<const Observation> Observed(const World& world, const Proxy& proxy) {
-  return std::make_shared<Observation>(Unwrap(Observe(world, proxy, {})));
+std::shared_ptr<const Observation> Observed(const SharedMdp& world, const Proxy& proxy) {
+  if (world->site() == nullptr)
+    return std::make_shared<Observation>(Unwrap(Observe(World(*world), proxy, {})));
+  const World grid(*world->site(), world->grid()->CellOf(world->likeliest_start()),
+                   world->horizon());
+  return std::make_shared<Observation>(Unwrap(Observe(grid, proxy, {})));
 }
 
-std::shared_ptr<const Posterior> Learn(const Observations& observations,
-                                       const InferenceOptions& options) {
-  return Unwrap(
-      Posterior::Create(observations, options, Unwrap(Infer(observations, options, {})).samples));
+std::shared_ptr<const Observation> Observed(const GridSpec& spec, const Proxy& proxy) {
+  return std::make_shared<Observation>(Unwrap(Observe(Unwrap(BuildWorld(spec)), proxy, {})));
+}
+
+absl::StatusOr<Inference> InferFrom(const Observations& observations,
+                                    const InferenceOptions& options, const Context& context,
+                                    const ProgressCallback& progress) {
+  return Infer(Unwrap(GatherEvidence(observations)), options, context, progress);
+}
+
+std::shared_ptr<const Belief> Learn(const Observations& observations,
+                                    const InferenceOptions& options, const Limits& limits) {
+  const RewardSamples samples = Unwrap(InferFrom(observations, options)).samples;
+  return Import(observations, samples.names, samples.weights, options, limits);
+}
+
+std::shared_ptr<const Belief> Import(const Observations& observations,
+                                     const std::vector<std::string>& names, const Matrix& samples,
+                                     const InferenceOptions& options, const Limits& limits) {
+  auto posterior =
+      Unwrap(Posterior::Create(Unwrap(GatherEvidence(observations, names)), options, samples, {}));
+  return std::make_shared<Belief>(Unwrap(Belief::Create(std::move(posterior), limits, {})));
+}
+
+RewardModel ModelOf(std::shared_ptr<const Belief> belief, const Risk& risk) {
+  return Unwrap(RewardModel::Create(std::move(belief), risk, {}));
 }
 
 }  // namespace ird::test

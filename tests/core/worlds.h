@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "core/compute/random.h"
-#include "core/inference/posterior.h"
+#include "core/inference/infer.h"
 #include "core/mdp/build.h"
-#include "core/planning/policy.h"
+#include "core/mdp/policy.h"
+#include "core/risk/reward_model.h"
 #include "gtest/gtest.h"
 
 namespace ird::test {
@@ -20,14 +21,14 @@ T Unwrap(absl::StatusOr<T> result) {
   return std::move(result).value();
 }
 
-using World = std::shared_ptr<const Mdp>;
+using SharedMdp = std::shared_ptr<const Mdp>;
 
 // It starts at the top left. Symbols: . dirt, g grass, m mud, L lava, v gravel, T the target and
 // goal, # a wall, k dirt that is kept out of. Only those on the map are named.
 GridSpec DrawnSpec(const std::vector<absl::string_view>& rows, int horizon = 0);
-World Drawn(const std::vector<absl::string_view>& rows, int horizon = 0,
-            Grid::Options options = {});
-World Build(const GridSpec& spec);
+SharedMdp Drawn(const std::vector<absl::string_view>& rows, int horizon = 0,
+                Grid::Options options = {});
+SharedMdp Build(const GridSpec& spec);
 
 struct RandomShape {
   int states = 5;
@@ -39,10 +40,10 @@ struct RandomShape {
   double shift = 0;       // Added to every feature.
 };
 
-World RandomTabular(int seed, const RandomShape& shape);
-World RandomGrid(int seed, int width, int height, int horizon, Grid::Options options);
+SharedMdp RandomTabular(int seed, const RandomShape& shape);
+SharedMdp RandomGrid(int seed, int width, int height, int horizon, Grid::Options options);
 // Small worlds of every kind that has a kernel of its own.
-std::vector<World> Assorted(int seed, int horizon);
+std::vector<SharedMdp> Assorted(int seed, int horizon);
 
 Matrix RandomNormal(Random& random, int rows, int columns);
 Vector StepFeatures(const Mdp& mdp, int state, int action);
@@ -64,8 +65,18 @@ SoftAgent TextbookSoftAgent(const Mdp& mdp, const Vector& weights);
 // Runs `body` once for each instruction set that this processor has.
 void ForEachSimdTarget(const std::function<void()>& body);
 
-std::shared_ptr<const Observation> Observed(const World& world, const Proxy& proxy);
-std::shared_ptr<const Posterior> Learn(const Observations& observations,
-                                       const InferenceOptions& options = {});
+std::shared_ptr<const Observation> Observed(const SharedMdp& world, const Proxy& proxy);
+std::shared_ptr<const Observation> Observed(const GridSpec& spec, const Proxy& proxy);
+absl::StatusOr<Inference> InferFrom(const Observations& observations,
+                                    const InferenceOptions& options, const Context& context = {},
+                                    const ProgressCallback& progress = nullptr);
+std::shared_ptr<const Belief> Learn(const Observations& observations,
+                                    const InferenceOptions& options = {},
+                                    const Limits& limits = {});
+std::shared_ptr<const Belief> Import(const Observations& observations,
+                                     const std::vector<std::string>& names, const Matrix& samples,
+                                     const InferenceOptions& options = {},
+                                     const Limits& limits = {});
+RewardModel ModelOf(std::shared_ptr<const Belief> belief, const Risk& risk = {});
 
 }  // namespace ird::test

@@ -77,8 +77,11 @@ class Chain {
     switch (acknowledged_) {
       case 0:
         return client.CreateMdp(id_, Mdp()).status();
-      case 1:
-        return client.CreateProxyReward("mdps/" + id_, "p", Proxy(Dirt())).status();
+      case 1: {
+        v1::ProxyReward proxy = Proxy(Dirt());
+        proxy.set_unnamed_are_zero(true);
+        return client.CreateProxyReward("mdps/" + id_, "p", proxy).status();
+      }
       case 2:
         return client.CreatePosterior(id_, Posterior()).status();
       case 3:

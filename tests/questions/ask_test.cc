@@ -164,12 +164,38 @@ TEST_F(Ask, TakesAPriceAndLeavesTheRestUnfamiliar) {
   }
 }
 
+TEST_F(Ask, ANewerPriceReplacesAnOlderOneAndAnAbandonedOneStaysAbandoned) {
+  const auto median = [](const Reply& reply, const std::string& feature) {
+    return std::ranges::find(reply.posterior.weights(), feature, &v1::WeightSummary::feature)
+        ->spread()
+        .median();
+  };
+  const Reply first = AskJson("field.yaml --posterior outdoor --price gravel=dirt,spill=3*dirt");
+  EXPECT_NEAR(median(first, "spill"), -3, 0.01);
+  const Reply dearer = AskJson("field.yaml --price gravel=-50,grass=-20 --posterior " + first.id());
+  EXPECT_NEAR(median(dearer, "gravel"), -50, 0.1);
+  EXPECT_NEAR(median(dearer, "grass"), -20, 0.1);
+  EXPECT_THAT(
+      AskJson("field.yaml --posterior outdoor --price lava=-9").question.unfamiliar_features(),
+      ElementsAre("gravel"));
+  EXPECT_EQ(AskJson("field.yaml --posterior outdoor").id(), "outdoor");
+}
+
+TEST_F(Ask, ABanOutlastsALaterPrice) {
+  const Reply banned =
+      AskJson("field.yaml --posterior outdoor --forbid gravel --limit grass=..0.5");
+  EXPECT_THAT(AskJson("field.yaml --price gravel=dirt,lava=-9 --posterior " + banned.id())
+                  .question.unfamiliar_features(),
+              ElementsAre("grass", "gravel"));
+}
+
 TEST_F(Ask, MeasuresPricesFromTheGoal) {
   Succeed("proxy create yard generous --weights dirt=0.1,grass=-0.2,target=1");
   Succeed("posterior create shifted yard/generous");
-  EXPECT_THAT(AskJson("field.yaml --posterior shifted").question.written_prices().values(),
-              UnorderedElementsAre(Pair("dirt", testing::DoubleNear(-0.9, 1e-9)),
-                                   Pair("grass", testing::DoubleNear(-1.2, 1e-9))));
+  EXPECT_THAT(
+      AskJson("field.yaml --posterior shifted").question.written_prices().values(),
+      UnorderedElementsAre(Pair("dirt", testing::DoubleNear(-0.9, 1e-9)),
+                           Pair("grass", testing::DoubleNear(-1.2, 1e-9)), Pair("target", 0)));
 }
 
 TEST_F(Ask, ReadsAnswersAndShowsWhatChanged) {

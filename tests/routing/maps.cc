@@ -7,8 +7,8 @@
 
 namespace ird::test {
 
-std::shared_ptr<const Mdp> Draw(const Rows& rows, bool diagonal,
-                                const std::vector<FeatureColumn>& layers) {
+std::shared_ptr<const Site> Draw(const Rows& rows, bool diagonal,
+                                 const std::vector<FeatureColumn>& layers) {
   const GridSpec spec{.rows = {rows.begin(), rows.end()},
                       .terrains = {{".", {{"dirt", 1}}},
                                    {"g", {{"grass", 1}}},
@@ -17,7 +17,7 @@ std::shared_ptr<const Mdp> Draw(const Rows& rows, bool diagonal,
                                    {.symbol = "#", .blocked = true}},
                       .layers = layers,
                       .options = {.diagonal = diagonal}};
-  return std::make_shared<const Mdp>(BuildMdp(spec).value());
+  return BuildWorld(spec)->site();
 }
 
 Rows RandomRows(std::mt19937& random, int width, int height, const std::string& symbols) {
@@ -35,34 +35,36 @@ Rows RandomRows(std::mt19937& random, int width, int height, const std::string& 
   return rows;
 }
 
-std::shared_ptr<const Posterior> YardPosterior() {
+std::shared_ptr<const Belief> YardBelief() {
   static const auto posterior = [] {
     const GridSpec yard{
         .rows = {"..g.", ".g.T"},
         .terrains = {{".", {{"dirt", 1}}}, {"g", {{"grass", 1}}}, {.symbol = "T", .goal = true}},
         .start = Cell{0, 0}};
     const Proxy proxy{.reward = NamedValues{{"dirt", -1}, {"grass", -3}}, .rationality = 2};
-    const auto observation = std::make_shared<const Observation>(
-        Observe(std::make_shared<const Mdp>(BuildMdp(yard).value()), proxy, {}).value());
+    const auto observation =
+        std::make_shared<const Observation>(Observe(BuildWorld(yard).value(), proxy, {}).value());
     // In the agent's units, which are twice the designer's.
     RewardSamples samples{.names = {"dirt", "grass"}, .weights = Matrix(5, 2)};
     samples.weights << -2, -6, -2.2, -6.2, -1.8, -5.8, -2.1, -5.6, -1.9, -6.4;
-    return Posterior::Create({observation}, {}, samples).value();
+    auto created =
+        Posterior::Create(GatherEvidence({observation}).value(), {}, samples.weights, {});
+    return std::make_shared<const Belief>(Belief::Create(created.value(), {}, {}).value());
   }();
   return posterior;
 }
 
-Tariff Literal(std::shared_ptr<const Mdp> mdp, const LiteralReward& reward) {
-  return Tariff::Literal(std::move(mdp), reward).value();
+CellRates Literal(std::shared_ptr<const Site> site, const LiteralReward& reward) {
+  return CellRates::Literal(std::move(site), reward).value();
 }
 
-Tariff Cautious(std::shared_ptr<const Mdp> mdp, const Risk& risk) {
-  return Tariff::Cautious(std::move(mdp), YardPosterior(), risk, {}).value();
+CellRates Cautious(std::shared_ptr<const Site> site, const Risk& risk) {
+  return CellRates::Cautious(std::move(site), YardBelief(), risk, {}).value();
 }
 
-std::vector<double> RatesOf(const Tariff& tariff) {
-  std::vector<double> rates(tariff.mdp().state_count());
-  for (int state = 0; state < std::ssize(rates); ++state) rates[state] = tariff.rate(state);
+std::vector<double> RatesOf(const CellRates& cells) {
+  std::vector<double> rates(cells.site().grid.cell_count());
+  for (int state = 0; state < std::ssize(rates); ++state) rates[state] = cells.rate(state);
   return rates;
 }
 

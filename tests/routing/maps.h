@@ -15,16 +15,16 @@ namespace ird::test {
 
 using Rows = std::vector<std::string>;
 
-std::shared_ptr<const Mdp> Draw(const Rows& rows, bool diagonal = true,
-                                const std::vector<FeatureColumn>& layers = {});
+std::shared_ptr<const Site> Draw(const Rows& rows, bool diagonal = true,
+                                 const std::vector<FeatureColumn>& layers = {});
 // Rectangles of `symbols`, strewn over dirt.
 Rows RandomRows(std::mt19937& random, int width, int height, const std::string& symbols);
 
 // Dirt costs 1 and grass 3, all but surely.
-std::shared_ptr<const Posterior> YardPosterior();
+std::shared_ptr<const Belief> YardBelief();
 
-Tariff Literal(std::shared_ptr<const Mdp> mdp, const LiteralReward& reward);
-Tariff Cautious(std::shared_ptr<const Mdp> mdp, const Risk& risk = {});
+CellRates Literal(std::shared_ptr<const Site> site, const LiteralReward& reward);
+CellRates Cautious(std::shared_ptr<const Site> site, const Risk& risk = {});
 
 struct Score {
   int touches = 0;
@@ -56,6 +56,6 @@ class Reference {
   std::vector<bool> fenced_;
 };
 
-std::vector<double> RatesOf(const Tariff& tariff);
+std::vector<double> RatesOf(const CellRates& rates);
 
 }  // namespace ird::test

@@ -23,7 +23,7 @@ void ExpectBest(const Reference& reference, const Trip& trip, const Route& route
   if (best->touches > 0 && !trip.allow_unfamiliar) {
     ASSERT_TRUE(route.obstacle);
     EXPECT_EQ(score->touches, 0);
-    EXPECT_THAT(route.unfamiliar_features, testing::Not(testing::IsEmpty()));
+    EXPECT_THAT(route.unfamiliar.features, testing::Not(testing::IsEmpty()));
     return;
   }
   EXPECT_FALSE(route.obstacle);
@@ -58,7 +58,7 @@ TEST(RouteOptimality, TouchesFewestFencedCellsThenCostsLeast) {
     const Rows rows = RandomRows(random, 1 + random() % 30, 1 + random() % 24, "gg#kLL");
     const bool diagonal = seed % 3 != 0;
     const Router router(Cautious(Draw(rows, diagonal)), kRadii[seed % 5]);
-    const Reference reference(rows, diagonal, kRadii[seed % 5], RatesOf(router.map().tariff()));
+    const Reference reference(rows, diagonal, kRadii[seed % 5], RatesOf(router.map().rates()));
     ExpectBestTrips(random, router, reference, 6);
   }
 }
@@ -72,7 +72,7 @@ TEST(RouteOptimality, HoldsForRatesOfAnySpread) {
     std::vector<double> table(25 * 20);
     for (double& reward : table) reward = random() % 20 == 0 ? 0 : -std::pow(10, exponent(random));
     const Router router(Literal(Draw(rows), table), 0);
-    ExpectBestTrips(random, router, Reference(rows, true, 0, RatesOf(router.map().tariff())), 4);
+    ExpectBestTrips(random, router, Reference(rows, true, 0, RatesOf(router.map().rates())), 4);
   }
 }
 
@@ -81,7 +81,7 @@ TEST(RouteOptimality, LandmarksChangeNoCost) {
   const Rows rows = RandomRows(random, 170, 130, "ggg#L");
   const Router plain(Cautious(Draw(rows)), 0);
   const Router marked(Cautious(Draw(rows)), 0);
-  const Reference reference(rows, true, 0, RatesOf(plain.map().tariff()));
+  const Reference reference(rows, true, 0, RatesOf(plain.map().rates()));
   int with_landmarks = -1;
   for (int i = 0; i < 300; ++i) {
     const Trip trip = RandomTrip(random, reference, 170 * 130).value();
@@ -130,7 +130,7 @@ TEST(RouteOptimality, AChangedMapGivesWhatThatMapWouldAfresh) {
     Rows rows = mapped;
     const double radius = kRadii[seed % 4];
     const Router router(Cautious(Draw(mapped)), radius);
-    const Reference before(mapped, true, radius, RatesOf(router.map().tariff()));
+    const Reference before(mapped, true, radius, RatesOf(router.map().rates()));
     Trip trip = RandomTrip(random, before, 75 * 9).value();
     GoalField field(router.map().grid());
     const bool has_field = !before.fenced(trip.goal);
@@ -144,7 +144,7 @@ TEST(RouteOptimality, AChangedMapGivesWhatThatMapWouldAfresh) {
       for (int state = 0; state < 75 * 9; ++state) {
         ASSERT_EQ(sensed.square(state), fresh.square(state)) << state;
       }
-      const Reference reference(rows, true, radius, RatesOf(fresh.tariff()));
+      const Reference reference(rows, true, radius, RatesOf(fresh.rates()));
       trip.start = random() % (75 * 9);
       trip.allow_unfamiliar = reference.fenced(trip.start) || round % 2 == 0;
       if (reference.barred(trip.start) || reference.barred(trip.goal)) continue;
@@ -161,7 +161,7 @@ TEST(RouteOptimality, AFieldGuidesFromEverywhere) {
     rows[0][0] = '.';
     const NamedValues prices = {{"dirt", -1}, {"grass", seed % 2 == 0 ? -3 : 0}};
     const auto router = std::make_shared<const Router>(Literal(Draw(rows), prices), 0);
-    const Reference reference(rows, true, 0, RatesOf(router->map().tariff()));
+    const Reference reference(rows, true, 0, RatesOf(router->map().rates()));
     auto field = std::make_shared<GoalField>(router->map().grid());
     ASSERT_TRUE(field->Flood(router->map(), 0, {}).ok());
     Navigator navigator(router, field, 0, false);

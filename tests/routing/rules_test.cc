@@ -14,8 +14,9 @@ using ::testing::HasSubstr;
 
 const NamedValues kPrices = {{"dirt", -1}, {"grass", -3}};
 
-Route Find(Tariff tariff, Cell start, Cell goal, double radius = 0, bool allow_unfamiliar = false) {
-  const Router router(std::move(tariff), radius);
+Route Find(CellRates rates, Cell start, Cell goal, double radius = 0,
+           bool allow_unfamiliar = false) {
+  const Router router(std::move(rates), radius);
   const Grid& grid = router.map().grid();
   const Trip trip = {grid.StateOf(start), grid.StateOf(goal), allow_unfamiliar};
   return router.Find(SensedMap(router.map()), trip, {}).value();
@@ -43,7 +44,7 @@ TEST(RouteRates, AreMeasuredFromTheGoalTerrainAndStayAboveZero) {
                                    {"g", {{"grass", 1}}},
                                    {.symbol = "T", .features = {{"target", 1}}, .goal = true}},
                       .start = Cell{0, 0}};
-  const auto mdp = std::make_shared<const Mdp>(BuildMdp(spec).value());
+  const auto mdp = BuildWorld(spec)->site();
   const auto rates = RatesOf(Literal(mdp, NamedValues{{"dirt", 1}, {"grass", 9}, {"target", 5}}));
   EXPECT_EQ(rates[0], 4);
   EXPECT_THAT(rates[1], testing::AllOf(testing::Gt(0), testing::Lt(1e-5)));
@@ -79,17 +80,31 @@ TEST(RouteRules, StopsAtTheFenceAndNamesWhatIsBehindIt) {
 
   const Route allowed = Find(Cautious(Draw(rows, false)), {0, 0}, {5, 0}, 0, true);
   EXPECT_EQ(Walked(rows, allowed), "....L...");
-  EXPECT_THAT(allowed.unfamiliar_features, ElementsAre("lava"));
+  EXPECT_THAT(allowed.unfamiliar.features, ElementsAre("lava"));
 }
 
-TEST(RouteRules, TheStartingRunIsExemptButNoOtherIs) {
-  const Rows rows = {"L.L.",  // Along the top touches less lava, but enters it anew.
-                     "L##.",  //
-                     "LLL."};
-  const Route route = Find(Cautious(Draw(rows)), {0, 0}, {3, 0});
-  EXPECT_FALSE(route.obstacle);
-  EXPECT_EQ(Walked(rows, route), "LLLLL...");
+TEST(RouteRules, BeingOnUnfamiliarGroundIsLeaveToGetOffItAndNoMore) {
+  const Rows rows = {".LLLLL."};
+  const Route back = Find(Cautious(Draw(rows)), {2, 0}, {6, 0});
+  EXPECT_THAT(back.states, ElementsAre(2, 1, 0));
+  EXPECT_EQ(back.escape_moves, 2);
+  ASSERT_TRUE(back.obstacle);
+  EXPECT_EQ(back.obstacle->kind, Obstacle::Kind::kUnfamiliar);
+  EXPECT_FALSE(Find(Cautious(Draw(rows)), {4, 0}, {6, 0}).obstacle);
   EXPECT_TRUE(Find(Cautious(Draw({"LL.L."})), {0, 0}, {4, 0}).obstacle);
+}
+
+TEST(RouteRules, TheWayOffUnfamiliarGroundMeetsNoOtherHazard) {
+  const std::vector<double> cable = {0, 0, 1, 1, 1, 1, 1, 0, 0, 0};
+  for (const double radius : {0.0, 1.2}) {
+    const Route route =
+        Find(Cautious(Draw({".......L.."}, true, {{"cable", cable}})), {6, 0}, {9, 0}, radius);
+    EXPECT_EQ(route.states.back(), radius > 0 ? 0 : 1);
+    EXPECT_THAT(route.unfamiliar.features, ElementsAre("cable", "lava"));
+  }
+  const std::vector<double> shut_in = {1, 1, 0, 0};
+  EXPECT_THAT(Find(Cautious(Draw({"..L."}, true, {{"cable", shut_in}})), {0, 0}, {3, 0}).states,
+              ElementsAre(0));
 }
 
 TEST(RouteRules, OverlappingUnfamiliarGroundIsNoLicenceToCrossIt) {
@@ -151,7 +166,7 @@ TEST(RouteRules, AFaintFeatureThatTheMapLacksIsUnfamiliar) {
   const CellChanges damp = {{2, {.features = {{"damp", 1e-6}}}}};
   EXPECT_TRUE(sensed.Apply(damp, {}).value());
   EXPECT_FALSE(sensed.Apply(damp, {}).value());
-  EXPECT_THAT(router.Find(sensed, {0, 3}, {})->unfamiliar_features, ElementsAre("damp"));
+  EXPECT_THAT(router.Find(sensed, {0, 3}, {})->unfamiliar.features, ElementsAre("damp"));
   EXPECT_TRUE(sensed.Apply({{2, {}}}, {}).value());
   EXPECT_FALSE(sensed.changed());
 }

@@ -17,11 +17,11 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
 TargetPlan Meet(const Problem& problem, const Target& target) {
-  return PlanToTarget(problem.mdp, problem.reward, target, {}).value();
+  return PlanToTarget(*problem.mdp, problem.reward, target, {}).value();
 }
 
 TotalRange RangeOf(const Problem& problem) {
-  return TotalRange::Of(*problem.mdp, problem.reward, {}).value();
+  return TotalRange::Of(*problem.mdp, {problem.reward}, {}).value();
 }
 
 std::vector<double> Odds(const Problem& problem, const Policy& policy, int step, int state) {
@@ -65,11 +65,12 @@ Moments Enumerate(const Problem& problem, const Policy& policy) {
 Problem OnGrid(const std::vector<absl::string_view>& rows, int horizon,
                Grid::Options options = {}) {
   const auto mdp = std::make_shared<const Mdp>(
-      BuildMdp(GridSpec{.horizon = horizon,
-                        .rows = rows,
-                        .terrains = {{"."}, {"G", {{"goal", 1}}, false, true}},
-                        .start = Cell{0, 0},
-                        .options = options})
+      BuildWorld(GridSpec{.horizon = horizon,
+                          .rows = rows,
+                          .terrains = {{"."}, {"G", {{"goal", 1}}, false, true}},
+                          .start = Cell{0, 0},
+                          .options = options})
+          ->episodes()
           .value());
   return {mdp, TabulateReward(*mdp, NamedValues{{"goal", 1}}).value()};
 }
@@ -77,7 +78,7 @@ Problem OnGrid(const std::vector<absl::string_view>& rows, int horizon,
 TEST(Target, IsIndifferentToVariance) {
   const TargetPlan plan = Meet(Gamble(), {2000});
   EXPECT_THAT(Odds(Gamble(), *plan.policy, 0, 0), ElementsAre(0.5, 0.5));
-  EXPECT_NEAR(plan.outcomes.total_stddev, 1000 / std::sqrt(2), 1e-9);
+  EXPECT_NEAR(plan.outcomes.occupancy.total_stddev, 1000 / std::sqrt(2), 1e-9);
 }
 
 TEST(Target, WithMostEntropyIsTheGibbsDistribution) {
@@ -96,7 +97,7 @@ TEST(Target, AtTheEndOfTheRangeTakesEveryBestPathEqually) {
   const TargetPlan plan = Meet(problem, {2});
   EXPECT_THAT(Odds(problem, *plan.policy, 0, 0),
               ElementsAre(0, DoubleNear(1. / 3, 1e-12), 0, DoubleNear(2. / 3, 1e-12)));
-  EXPECT_EQ(plan.outcomes.total_stddev, 0);
+  EXPECT_EQ(plan.outcomes.occupancy.total_stddev, 0);
 }
 
 TEST(Target, MeetsAnyTotalInRangeWithTheDeviationThatEnumerationGives) {
@@ -112,7 +113,8 @@ TEST(Target, MeetsAnyTotalInRangeWithTheDeviationThatEnumerationGives) {
         SCOPED_TRACE(testing::Message() << "seed " << seed << ", share " << share);
         EXPECT_NEAR(moments.total, total, 1e-10);
         EXPECT_NEAR(plan.outcomes.occupancy.Total(*problem.mdp, problem.reward), total, 1e-10);
-        EXPECT_NEAR(std::pow(plan.outcomes.total_stddev, 2), moments.square - total * total, 1e-8);
+        EXPECT_NEAR(std::pow(plan.outcomes.occupancy.total_stddev, 2),
+                    moments.square - total * total, 1e-8);
       }
     }
   }
@@ -122,19 +124,19 @@ TEST(Target, DoesNotDependOnTheRewardsUnits) {
   const Problem problem = RandomProblem(1, 5, 3, 6);
   const double total = RangeOf(problem).highest().value - 1;
   for (const std::optional<int> default_action : {std::optional<int>(), std::optional(0)}) {
-    const double stddev = Meet(problem, {total, default_action}).outcomes.total_stddev;
+    const double stddev = Meet(problem, {total, default_action}).outcomes.occupancy.total_stddev;
     for (const double unit : {1e-40, -1.0, 1e40}) {
-      const Problem scaled = {problem.mdp, Scale(problem.reward, unit)};
+      const Problem scaled = {problem.mdp, Quantity{problem.reward}.Scaled(unit)};
       const Outcomes outcomes = Meet(scaled, {unit * total, default_action}).outcomes;
       EXPECT_NEAR(outcomes.occupancy.Total(*scaled.mdp, scaled.reward) / unit, total, 1e-9);
-      EXPECT_NEAR(outcomes.total_stddev / std::abs(unit), stddev, 1e-7);
+      EXPECT_NEAR(outcomes.occupancy.total_stddev / std::abs(unit), stddev, 1e-7);
     }
   }
 }
 
 TEST(Target, KeepsASmallDeviationBesideALargeTotal) {
   const Problem coin = {Tabular(1, 2, 100, {}), {{1e9, 1e9 + 1}, 2}};
-  EXPECT_NEAR(Meet(coin, {1e11 + 50}).outcomes.total_stddev, 5, 1e-3);
+  EXPECT_NEAR(Meet(coin, {1e11 + 50}).outcomes.occupancy.total_stddev, 5, 1e-3);
 }
 
 TEST(Target, IsNotUpsetByAStateThatCannotBeReached) {
@@ -180,7 +182,7 @@ TEST(Target, FindsTheTiltInAFewSweeps) {
     const TotalRange range = RangeOf(problem);
     for (const double share : {0.001, 0.1, 0.3, 0.6, 0.9, 0.999}) {
       const double total = range.lowest().value + share * range.width();
-      EXPECT_LE(FindTilt(*problem.mdp, problem.reward, range, total, {})->sweeps, 7) << share;
+      EXPECT_LE(FindTilt(*problem.mdp, {problem.reward}, range, total, {})->sweeps, 7) << share;
     }
   }
 }
@@ -188,7 +190,7 @@ TEST(Target, FindsTheTiltInAFewSweeps) {
 TEST(Target, RefusesWhatCannotBeMet) {
   const Problem problem = Gamble(1500);
   const auto refusal = [&](const Target& target) {
-    return PlanToTarget(problem.mdp, problem.reward, target, {}).status().ToString();
+    return PlanToTarget(*problem.mdp, problem.reward, target, {}).status().ToString();
   };
   EXPECT_EQ(refusal({2000.001}),
             "OUT_OF_RANGE: target: 2000.001 is out of reach; the expected total can be from 1500 "
@@ -208,7 +210,7 @@ TEST(Target, StopsWhenInterrupted) {
   const Context cancelled = {.interrupt = [] { return absl::CancelledError(); }};
   for (const Target& target : {Target{0}, Target{0, {}, Learning{}}}) {
     EXPECT_TRUE(
-        absl::IsCancelled(PlanToTarget(problem.mdp, problem.reward, target, cancelled).status()));
+        absl::IsCancelled(PlanToTarget(*problem.mdp, problem.reward, target, cancelled).status()));
   }
 }
 

@@ -12,7 +12,7 @@ namespace {
 using enum Learning::Method;
 
 Outcomes Learnt(const Problem& problem, double target, const Learning& learning) {
-  return Learn(*problem.mdp, problem.reward, target, learning, {}).value();
+  return Learn(*problem.mdp, {problem.reward}, target, learning, {}).value();
 }
 
 double Total(const Problem& problem, const Outcomes& outcomes) {
@@ -22,13 +22,13 @@ double Total(const Problem& problem, const Outcomes& outcomes) {
 TEST(Learner, OrdinaryTakesANearMissOverAGambleThatIsRightOnAverage) {
   const Outcomes outcomes = Learnt(Gamble(1500), 2000, {.method = kOrdinary});
   EXPECT_EQ(Total(Gamble(1500), outcomes), 1500);
-  EXPECT_EQ(outcomes.total_stddev, 0);
+  EXPECT_EQ(outcomes.occupancy.total_stddev, 0);
 }
 
 TEST(Learner, IndifferentTakesTheGamble) {
   const Outcomes outcomes = Learnt(Gamble(1500), 2000, {.learning_rate = 0.01, .exploration = 1});
   EXPECT_EQ(Total(Gamble(1500), outcomes), 2000);
-  EXPECT_EQ(outcomes.total_stddev, 1000);
+  EXPECT_EQ(outcomes.occupancy.total_stddev, 1000);
   ASSERT_EQ(outcomes.occupancy.final_states.size(), 2);
   EXPECT_EQ(outcomes.occupancy.final_states[1].state, 3);
   EXPECT_EQ(outcomes.occupancy.final_states[1].probability, 0.5);
@@ -38,7 +38,8 @@ TEST(Learner, SamplingNoiseBreaksTheIndifference) {
   // The two actions are worth the same, but only the sure one's estimate settles.
   int sure = 0;
   for (int seed = 0; seed < 20; ++seed) {
-    sure += Learnt(Gamble(), 2000, {.episode_count = 2000, .seed = seed}).total_stddev == 0;
+    sure +=
+        Learnt(Gamble(), 2000, {.episode_count = 2000, .seed = seed}).occupancy.total_stddev == 0;
   }
   EXPECT_EQ(sure, 20);
 }
@@ -58,7 +59,7 @@ TEST(Learner, MakesUpForWhatChanceHasBroughtSoFar) {
   for (const Learning::Method method : {kIndifferent, kOrdinary}) {
     const Outcomes outcomes = Learnt(problem, 1, {.method = method});
     EXPECT_EQ(Total(problem, outcomes), 1);
-    EXPECT_EQ(outcomes.total_stddev, 0);
+    EXPECT_EQ(outcomes.occupancy.total_stddev, 0);
   }
 }
 
@@ -76,11 +77,11 @@ TEST(Learner, SamplesOutcomesThatAreTooManyToFollow) {
   const Problem chain = RandomProblem(3, 40, 1, 30);
   DeterministicPolicy only(30, 40, 1);
   for (int i = 0; i < 30 * 40; ++i) only.Set(i / 40, i % 40, 0);
-  const Outcomes exact = Follow(*chain.mdp, only, chain.reward, {}).value();
+  const Outcomes exact = {Occupy(*chain.mdp, only, {}, {.counted = &chain.reward}).value()};
   const Outcomes sampled = Learnt(chain, 0, {.episode_count = 1});
   EXPECT_TRUE(sampled.sampled);
-  EXPECT_NEAR(Total(chain, sampled), Total(chain, exact), 0.05 * exact.total_stddev);
-  EXPECT_NEAR(sampled.total_stddev / exact.total_stddev, 1, 0.05);
+  EXPECT_NEAR(Total(chain, sampled), Total(chain, exact), 0.05 * exact.occupancy.total_stddev);
+  EXPECT_NEAR(sampled.occupancy.total_stddev / exact.occupancy.total_stddev, 1, 0.05);
 }
 
 }  // namespace

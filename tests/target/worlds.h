@@ -34,9 +34,10 @@ inline std::shared_ptr<const Mdp> Tabular(int states, int actions, int horizon,
   }
   initial[0] = 1;
   return std::make_shared<const Mdp>(
-      BuildMdp(
+      BuildWorld(
           TabularSpec{
               horizon, states, actions, from, by, to, probabilities, initial, {{"first", initial}}})
+          ->episodes()
           .value());
 }
 

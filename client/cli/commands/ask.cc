@@ -14,10 +14,11 @@
 #include "client/cli/commands/question_report.h"
 #include "client/cli/names.h"
 #include "client/cli/output.h"
+#include "client/cli/reports.h"
+#include "client/cli/reward_flags.h"
 #include "client/cli/trip_flags.h"
 #include "client/cli/world_argument.h"
 #include "client/pictures/pictures.h"
-#include "google/protobuf/util/message_differencer.h"
 
 namespace ird::cli {
 namespace {
@@ -58,6 +59,7 @@ class Ask : public Command {
     flags.Add("--choices N", &choice_count_, "In each question, from 2 to 8. Default: 4");
     flags.Add("--seed N", &seed_, "Default: 0");
     AddPictureFlag(flags, "--picture", &picture_, "Draw each question, over the last one");
+    limits_.Declare(flags);
     Flags trip =
         flags.Under("The trip that matters (default on a site: one that tells the choices apart)");
     trip_.Declare(trip, /*required=*/false);
@@ -68,12 +70,14 @@ class Ask : public Command {
   absl::Status Run(Session& session) override {
     session_ = &session;
     IRD_RETURN_IF_ERROR(Open());
-    // Picks answer the questions of the posterior that was named, so a script can be run again.
-    if (picks_.empty()) IRD_RETURN_IF_ERROR(Resume());
+    // An answer that is given is about the posterior that was named, so a script can be run again.
+    const bool answered = !picks_.empty() || !prices_.empty() || limits_.given();
+    if (!answered) IRD_RETURN_IF_ERROR(interview_->Resume(request_.mdp()));
     IRD_RETURN_IF_ERROR(Suggest());
     const v1::Posterior first = interview_->posterior();
 
     if (!prices_.empty()) IRD_RETURN_IF_ERROR(Price(prices_));
+    if (limits_.given()) IRD_RETURN_IF_ERROR(Limit());
     for (const int pick : picks_) {
       IRD_RETURN_IF_ERROR(Show());
       IRD_RETURN_IF_ERROR(Pick(pick));
@@ -82,7 +86,7 @@ class Ask : public Command {
       IRD_RETURN_IF_ERROR(Draw());
       return PrintJson({{"posterior", &interview_->posterior()}, {"question", &question_}});
     }
-    if (picks_.empty() && prices_.empty()) IRD_RETURN_IF_ERROR(Converse());
+    if (!answered) IRD_RETURN_IF_ERROR(Converse());
     return Conclude(first);
   }
 
@@ -108,12 +112,6 @@ class Ask : public Command {
     request_.set_robot_radius(trip_.radius());
     return trip_.given() ? trip_.Fill(request_, mdp_->grid().has_frame()) : absl::OkStatus();
   }
-
-  std::string SiteStem() const {
-    return ShortName(request_.mdp()).substr(0, kLongestStem) + "-site";
-  }
-
-  absl::Status Resume() { return interview_->Resume({request_.mdp(), MdpName(SiteStem())}); }
 
   absl::Status Suggest() {
     request_.set_posterior(interview_->posterior().name());
@@ -180,28 +178,36 @@ class Ask : public Command {
       return absl::InvalidArgumentError(
           absl::StrCat("there is no choice ", pick, ": pick 1 to ", question_.choices_size()));
     }
-    return Record(request_.mdp(), AnswerOf(question_, pick - 1));
+    const v1::Posterior before = interview_->posterior();
+    IRD_RETURN_IF_ERROR(interview_->RecordPick(request_.mdp(), AnswerOf(question_, pick - 1)));
+    return Report(before);
   }
 
   absl::Status Price(const std::string& text) {
     if (!mdp_->has_grid()) return absl::InvalidArgumentError("only a grid's terrain can be priced");
-    v1::ProxyReward list;
-    IRD_ASSIGN_OR_RETURN(*list.mutable_weights(), AddPrices(question_.written_prices(), text));
-    if (google::protobuf::util::MessageDifferencer::ApproximatelyEquals(
-            list.weights(), question_.written_prices())) {
-      Note(ShortName(interview_->posterior().name()), " has those prices already.");
-      return absl::OkStatus();
-    }
-    if (site_) return Record(request_.mdp(), list);
-    IRD_ASSIGN_OR_RETURN(const std::string site,
-                         StoreOnce(*client_, SiteStem(), AsSite(mdp_->grid())));
-    return Record(site, list);
+    IRD_ASSIGN_OR_RETURN(const v1::Weights prices,
+                         ReadPrices(question_.written_prices(), mdp_->grid(), text));
+    const v1::Posterior before = interview_->posterior();
+    IRD_ASSIGN_OR_RETURN(const v1::ProxyReward list,
+                         interview_->RecordPrices(request_.mdp(), prices));
+    if (!session_->json()) PrintUnmapped(list);
+    return Report(before);
   }
 
-  absl::Status Record(const std::string& mdp, const v1::ProxyReward& answer) {
+  absl::Status Limit() {
     const v1::Posterior before = interview_->posterior();
+    v1::Posterior limited = before;
+    IRD_RETURN_IF_ERROR(limits_.Fill(limited));
+    IRD_RETURN_IF_ERROR(interview_->MoveTo(limited));
+    return Report(before);
+  }
+
+  absl::Status Report(const v1::Posterior& before) {
+    if (interview_->posterior().name() == before.name()) {
+      Note(ShortName(before.name()), " has that already.");
+      return absl::OkStatus();
+    }
     const v1::Question asked = question_;
-    IRD_RETURN_IF_ERROR(interview_->Record(mdp, answer));
     IRD_RETURN_IF_ERROR(Suggest());
     if (!session_->json()) PrintChange(before, asked, interview_->posterior(), question_);
     return absl::OkStatus();
@@ -243,7 +249,7 @@ class Ask : public Command {
     if (!question_.worth_asking()) Say("Nothing more is worth asking about this world.");
     if (!question_.unfamiliar_features().empty()) {
       Say("The robot still keeps off ", Listed(question_.unfamiliar_features()),
-          mdp_->has_grid() ? "; --price lets it onto what is harmless." : ".");
+          mdp_->has_grid() ? "; --price or --limit lets it onto what is harmless." : ".");
     }
     Say("Use --posterior ", ShortName(last.name()), " from now on.");
     return absl::OkStatus();
@@ -251,6 +257,7 @@ class Ask : public Command {
 
   WorldArgument world_;
   TripFlags trip_;
+  LimitFlags limits_;
   std::string posterior_;
   std::vector<int> picks_;
   std::string prices_;

@@ -17,7 +17,8 @@ std::string Describe(const v1::ProxyReward& proxy) {
     return absl::StrCat("picked from ", proxy.choice().rejected_size() + 1, " the behaviour with ",
                         FormatTotals(proxy.expected_features()));
   }
-  return "wrote " + (proxy.has_weights() ? FormatWeights(proxy.weights()) : "a table");
+  return (IsPriceList(proxy) ? "priced " : "wrote ") +
+         (proxy.has_weights() ? FormatWeights(proxy.weights()) : "a table");
 }
 
 class ListObservations : public Command {
@@ -51,7 +52,7 @@ class InferWithout : public Command {
 
   absl::Status Run(Session& session) override {
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    IRD_ASSIGN_OR_RETURN(const v1::Posterior parent,
+    IRD_ASSIGN_OR_RETURN(v1::Posterior parent,
                          client.GetPosterior(PosteriorName(id_), v1::VIEW_BASIC));
     std::vector<std::string> kept(parent.proxy_rewards().begin(), parent.proxy_rewards().end());
     for (const std::string& typed : dropped_) {
@@ -63,7 +64,8 @@ class InferWithout : public Command {
       std::erase(kept, name);
     }
     if (kept.empty()) return Invalid(id_, "would be left with no observation");
-    IRD_ASSIGN_OR_RETURN(const v1::Posterior posterior, InferNextVersion(client, parent, kept));
+    parent.mutable_proxy_rewards()->Assign(kept.begin(), kept.end());
+    IRD_ASSIGN_OR_RETURN(const v1::Posterior posterior, InferNextVersion(client, parent));
     if (session.json()) return PrintJson(posterior);
     PrintPosterior(posterior);
     return absl::OkStatus();

@@ -46,7 +46,7 @@ class Plan : public Command {
     AddPictureFlag(flags, "--picture", &picture_, "Draw the plan beside the literal robot's");
     AddPictureFlag(flags, "--heat-map", &heat_map_, "Draw how unsure the reward is");
     reward_.Declare(flags);
-    risk_.Declare(flags);
+    risk_.Declare(flags, RiskFlags::Use::kPlan);
     flags.Examples({"ird plan examples/volcano.yaml --posterior outdoor --explain",
                     "ird plan yard --weights dirt=-1,grass=-3 --picture yard.png"});
   }

@@ -46,6 +46,7 @@ class CreatePosterior : public Command {
     flags.Add("--import FILE", &samples_file_,
               "Skip inference and store these samples: a CSV file as --csv writes it");
     output_.Declare(flags);
+    limits_.Declare(flags);
     inference_.Declare(flags);
     flags.Examples({"ird posterior create outdoor yard/first",
                     "ird posterior create paper yard/first --normalizer sample --csv samples.csv"});
@@ -60,6 +61,7 @@ class CreatePosterior : public Command {
       IRD_ASSIGN_OR_RETURN(*posterior.add_proxy_rewards(), ProxyName(proxy));
     }
     IRD_ASSIGN_OR_RETURN(*posterior.mutable_options(), inference_.Read());
+    IRD_RETURN_IF_ERROR(limits_.Fill(posterior));
     if (!samples_file_.empty()) {
       IRD_ASSIGN_OR_RETURN(*posterior.mutable_samples(), formats::ReadSamples(samples_file_));
     }
@@ -71,6 +73,7 @@ class CreatePosterior : public Command {
   std::string id_;
   std::vector<std::string> proxies_;
   std::string samples_file_;
+  LimitFlags limits_;
   InferenceFlags inference_;
   PosteriorOutput output_;
 };

@@ -1,4 +1,4 @@
-// The direct answer, "gravel costs about as much as dirt", as a price list for a site.
+// The price list that a designer's "gravel=dirt" stands for.
 #pragma once
 
 #include <string>
@@ -9,12 +9,9 @@
 
 namespace ird::cli {
 
-// Adds to `prices` the comma-separated entries of `text`: "gravel=dirt", "mud=2.5*dirt" or
-// "sand=-3".
-absl::StatusOr<v1::Weights> AddPrices(v1::Weights prices, const std::string& text);
-
-// The same map with no start, goal or horizon. A proxy on a site speaks only for the terrain that
-// it prices, while one on any other world would make all its terrain familiar, lava included.
-v1::Mdp AsSite(v1::Grid grid);
+// The prices in `text`, as in "gravel=dirt,mud=3*dirt,sand=-2", where `known` are those so far. A
+// terrain that another is priced by is in the list too, so that the two are taken alike.
+absl::StatusOr<v1::Weights> ReadPrices(v1::Weights known, const v1::Grid& grid,
+                                       const std::string& text);
 
 }  // namespace ird::cli

@@ -17,11 +17,20 @@ class CreateProxy : public Command {
     flags.Add("--rationality R", &rationality_,
               "The designer pictures an agent that follows R times this reward. Default: chosen so "
               "that the reward's units do not matter");
+    flags.Add("--price-list", &price_list_,
+              "Take the weights at their word, as prices measured from the goal's reward. On a "
+              "site they always are");
+    flags.Add("--unnamed-are-zero", &unnamed_are_zero_,
+              "A feature with no weight weighs 0, as in the paper, instead of staying unfamiliar");
     reward_.DeclareLiteral(flags);
     Flags choice = flags.Under("Weights that were picked from a list");
     const Flag rejected =
         choice.Add("--rejected FILE", &rejected_file_, "The others, as a YAML or JSON list");
     choice.Add("--beta B", &beta_, "How reliable the pick is. Default: 1").Needs(rejected);
+    choice
+        .Add("--slip-rate P", &slip_rate_,
+             "The chance that it was made at random. Default: 0.1, or 0 with --beta")
+        .Needs(rejected);
     flags.Examples({"ird proxy create yard first --weights dirt=-1,grass=-3"});
   }
 
@@ -39,6 +48,9 @@ class CreateProxy : public Command {
       proxy.mutable_choice()->mutable_rejected()->Add(rejected.begin(), rejected.end());
     }
     if (beta_) proxy.mutable_choice()->set_beta(*beta_);
+    if (slip_rate_) proxy.mutable_choice()->set_slip_rate(*slip_rate_);
+    if (unnamed_are_zero_) proxy.set_unnamed_are_zero(true);
+    proxy.set_price_list(price_list_);
     return proxy;
   }
 
@@ -58,6 +70,9 @@ class CreateProxy : public Command {
   std::optional<double> rationality_;
   std::string rejected_file_;
   std::optional<double> beta_;
+  std::optional<double> slip_rate_;
+  bool price_list_ = false;
+  bool unnamed_are_zero_ = false;
 };
 
 class GetProxy : public Command {
@@ -99,8 +114,11 @@ class ListProxies : public Command {
     }
     std::vector<std::vector<std::string>> rows = {{"proxy", "kind", "reward"}};
     for (const v1::ProxyReward& proxy : proxies) {
-      rows.push_back(
-          {ShortName(proxy.name()), proxy.has_choice() ? "picked" : "written", Reward(proxy)});
+      rows.push_back({ShortName(proxy.name()),
+                      proxy.has_choice()   ? "picked"
+                      : IsPriceList(proxy) ? "prices"
+                                           : "written",
+                      Reward(proxy)});
     }
     PrintTable(rows);
     return absl::OkStatus();

@@ -96,18 +96,21 @@ void PrintChoices(const v1::Question& question, bool chancy) {
 
 void PrintChange(const v1::Posterior& before, const v1::Question& asked, const v1::Posterior& after,
                  const v1::Question& next) {
-  Say("Stored ", ShortName(*after.proxy_rewards().rbegin()), ", which makes the posterior ",
-      ShortName(after.name()), ".\n");
+  if (!std::ranges::equal(before.proxy_rewards(), after.proxy_rewards())) {
+    Say("Stored ", ShortName(*after.proxy_rewards().rbegin()), ".");
+  }
+  Say("That makes the posterior ", ShortName(after.name()), ".\n");
   std::vector<std::vector<std::string>> rows = {{"weight (90%)", "before", "after"}};
   for (const v1::WeightSummary& weight : after.weights()) {
     const std::string& name = weight.feature();
     const bool was_unfamiliar = std::ranges::count(asked.unfamiliar_features(), name) > 0;
-    if (!was_unfamiliar && !asked.choices(0).values().contains(name)) continue;
+    const bool is_new = Interval(before, name) == "unknown" && weight.seen();
+    if (!was_unfamiliar && !is_new && !asked.choices(0).values().contains(name)) continue;
     std::vector<std::string>& row =
         rows.emplace_back(std::vector{name, Interval(before, name), Interval(after, name)});
     if (std::ranges::count(next.unfamiliar_features(), name) > 0) {
       row.emplace_back("unfamiliar");
-    } else if (was_unfamiliar) {
+    } else if (was_unfamiliar || is_new) {
       row.emplace_back("now familiar");
     }
   }

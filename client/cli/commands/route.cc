@@ -49,14 +49,13 @@ void PrintRoute(const v1::PlanRouteResponse& route) {
   Say(Count(route.cells_size() - 1, "move"), ", ", Number(route.length()),
       route.poses().empty() ? " cells" : " m", " long, at a cost of ", Number(route.cost()), ".");
   if (route.escape_moves() > 0) {
-    Say("It starts in a keep-out zone or too near a wall, and is clear after ",
+    Say("It starts where it should not be, and is clear after ",
         Count(route.escape_moves(), "move"), ".");
   }
   if (route.partial()) {
-    Say("It stops at ", End(route),
-        ", before unfamiliar ground: ", Listed(route.unfamiliar_features()), ".");
-  } else if (!route.unfamiliar_features().empty()) {
-    Say("It enters unfamiliar ground: ", Listed(route.unfamiliar_features()), ".");
+    Say("It stops at ", End(route), ", before unfamiliar ground: ", route.unfamiliar_reason(), ".");
+  } else if (!route.unfamiliar_reason().empty()) {
+    Say("It enters unfamiliar ground: ", route.unfamiliar_reason(), ".");
   }
 }
 
@@ -71,7 +70,7 @@ class Route : public Command {
     flags.Add("--csv FILE", &csv_, "Write the waypoints");
     AddPictureFlag(flags, "--picture", &picture_, "Draw the route on the map");
     reward_.Declare(flags);
-    risk_.Declare(flags);
+    risk_.Declare(flags, RiskFlags::Use::kRoute);
     flags.Examples(
         {"ird route examples/site/site.yaml --posterior workshop --from 2,2 --to 22,12 --radius "
          "0.3",
@@ -107,8 +106,8 @@ class Route : public Command {
   absl::Status Refusal(const v1::PlanRouteResponse& route, const std::string& posterior) const {
     return absl::FailedPreconditionError(absl::StrCat(
         "every way to the goal enters unfamiliar ground just past ", End(route), ": ",
-        Listed(route.unfamiliar_features()), ".\nSay what it costs with\n  ird ask ",
-        Quoted(world_.typed()), " --posterior ", ShortName(posterior), " ", trip_.Typed(),
+        route.unfamiliar_reason(), ".\nSay what it costs with\n  ird ask ", Quoted(world_.typed()),
+        " --posterior ", ShortName(posterior), " ", trip_.Typed(),
         "\nor pass --allow-partial to stop before it, or --allow-unfamiliar to cross it."));
   }
 

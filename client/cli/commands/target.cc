@@ -6,6 +6,7 @@
 #include "client/cli/command.h"
 #include "client/cli/exports.h"
 #include "client/cli/output.h"
+#include "client/cli/reports.h"
 #include "client/cli/reward_flags.h"
 #include "client/cli/world_argument.h"
 
@@ -51,6 +52,7 @@ void PrintOutcomes(const v1::PlanToTargetResponse& reply, const Names& actions) 
   if (reply.has_expected_departures()) {
     Say("Expected departures from the default action: ", Number(reply.expected_departures()), ".");
   }
+  PrintFence(reply.fence());
   if (reply.sampled()) Say("The learner has too many outcomes to follow, so these are estimates.");
 
   std::vector<Names> rows = {{"action", "times an episode"}};
@@ -78,6 +80,7 @@ class Target : public Command {
     flags.Add("--final-states", &final_states_, "List where episodes end");
     const Flag csv = flags.Add("--csv FILE", &csv_, "Write the policy");
     reward_.Declare(flags);
+    risk_.Declare(flags, RiskFlags::Use::kTarget);
 
     Flags learn = flags.Under("Q-learning, instead of an exact plan");
     const Flag learner =
@@ -120,6 +123,7 @@ class Target : public Command {
     v1::PlanToTargetRequest request;
     IRD_RETURN_IF_ERROR(world_.Fill(request));
     IRD_ASSIGN_OR_RETURN(*request.mutable_reward(), reward_.Read());
+    risk_.Fill(request);
     request.set_target(total_);
     request.set_include_policy(!csv_.empty());
     request.set_include_final_states(final_states_);
@@ -136,6 +140,7 @@ class Target : public Command {
 
   WorldArgument world_;
   RewardFlags reward_;
+  RiskFlags risk_;
   double total_ = 0;
   std::string default_action_;
   bool final_states_ = false;

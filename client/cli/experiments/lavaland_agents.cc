@@ -37,7 +37,10 @@ std::vector<Agent> AgentFlags::Agents() const {
   std::vector<Agent> agents = {{"Sample-Z", v1::InferenceOptions()},
                                {"MaxEnt-Z", v1::InferenceOptions()}};
   agents[0].inference->set_normalizer(v1::NORMALIZER_SAMPLE);
-  for (Agent& agent : agents) agent.risk.set_disable_fence(true);
+  for (Agent& agent : agents) {
+    agent.inference->mutable_prior()->set_kind(v1::Prior::KIND_ZERO_MEAN);
+    agent.risk.set_disable_fence(true);
+  }
   Vary(agents, betas_, [](Agent& agent, double beta) {
     agent.inference->set_beta(beta);
     return "beta " + Number(beta);

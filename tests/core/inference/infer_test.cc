@@ -41,18 +41,18 @@ class TwoWeights : public testing::Test {
  protected:
   static constexpr double kBeta = 0.7;
 
-  static Vector Totals(const World& world, const NamedValues& weights) {
+  static Vector Totals(const SharedMdp& world, const NamedValues& weights) {
     return TextbookSoftAgent(*world, Unwrap(world->features().Align(weights, ""))).totals;
   }
 
-  static double MaxEnt(const World& world, const Vector& observed, const Vector& w) {
+  static double MaxEnt(const SharedMdp& world, const Vector& observed, const Vector& w) {
     return kBeta * (w.dot(observed) - TextbookSoftAgent(*world, w).log_partition);
   }
 
   void ExpectPosterior(const Observations& observations, const LogDensity& log_likelihood) const {
     const Vector mean{{0.2, -0.1}}, stddev{{0.8, 1}};
     ExpectMoments(
-        Unwrap(Infer(observations, options_, {})).samples.weights,
+        Unwrap(InferFrom(observations, options_, {})).samples.weights,
         [&](const Vector& w) {
           return log_likelihood(w) - 0.5 * (w - mean).cwiseQuotient(stddev).squaredNorm();
         },
@@ -66,9 +66,10 @@ class TwoWeights : public testing::Test {
     return sum;
   }
 
-  World world_ = RandomTabular(3, {});
+  SharedMdp world_ = RandomTabular(3, {});
   NamedValues proxy_ = {{"f0", 0.8}, {"f1", -0.5}};
-  std::vector<NamedValues> others_ = {{{"f0", -1}}, {{"f1", 1}}, {{"f0", 1}, {"f1", 0.5}}};
+  std::vector<NamedValues> others_ = {
+      {{"f0", -1}}, {{"f0", 0}, {"f1", 1}}, {{"f0", 1}, {"f1", 0.5}}};
   Vector observed_ = Totals(world_, proxy_);
   std::vector<Vector> other_totals_ = {Totals(world_, others_[0]), Totals(world_, others_[1]),
                                        Totals(world_, others_[2])};
@@ -79,7 +80,7 @@ class TwoWeights : public testing::Test {
 };
 
 TEST_F(TwoWeights, MaxEntZFromTwoWorldsEqualsQuadrature) {
-  const World second = RandomTabular(4, {});
+  const SharedMdp second = RandomTabular(4, {});
   const Vector second_observed = Totals(second, others_[1]);
   ExpectPosterior({Observed(world_, {proxy_, 1}), Observed(second, {others_[1], 1})},
                   [&](const Vector& w) {
@@ -101,25 +102,33 @@ TEST_F(TwoWeights, AChoiceEqualsQuadrature) {
                   [&](const Vector& w) { return -std::log(SumOverList(w)); });
 }
 
+TEST_F(TwoWeights, AChoiceThatMayBeASlipEqualsQuadrature) {
+  ExpectPosterior(
+      {Observed(world_, {proxy_, 1}), Observed(world_, {proxy_, 1, Choice{others_, kBeta, 0.4}})},
+      [&](const Vector& w) {
+        return MaxEnt(world_, observed_, w) + std::log(0.6 / SumOverList(w) + 0.4 / 4);
+      });
+}
+
 TEST_F(TwoWeights, ChoicesAloneNeedACompletePrior) {
   options_.prior_stddev.erase("f1");
   EXPECT_THAT(
-      Infer({Observed(world_, {proxy_, 1, Choice{others_}})}, options_, {}).status().message(),
+      InferFrom({Observed(world_, {proxy_, 1, Choice{others_}})}, options_, {}).status().message(),
       HasSubstr("options.prior.stddev: \"f1\" is missing"));
 }
 
 TEST_F(TwoWeights, OneSeedGivesTheSameSamplesOnAnyNumberOfThreads) {
   const Observations observations = {Observed(world_, {proxy_})};
   ThreadPool pool(3);
-  const Matrix alone = Unwrap(Infer(observations, options_, {})).samples.weights;
+  const Matrix alone = Unwrap(InferFrom(observations, options_, {})).samples.weights;
   std::vector<Progress> reports;
   const auto record = [&](const Progress& report) { reports.push_back(report); };
   EXPECT_TRUE(alone ==
-              Unwrap(Infer(observations, options_, {.pool = &pool}, record)).samples.weights);
+              Unwrap(InferFrom(observations, options_, {.pool = &pool}, record)).samples.weights);
   EXPECT_EQ(reports.front().phase, Progress::Phase::kFindingMode);
   EXPECT_EQ(reports.back().phase, Progress::Phase::kSampling);
   options_.seed = 1;
-  EXPECT_NE(alone(0, 0), Unwrap(Infer(observations, options_, {})).samples.weights(0, 0));
+  EXPECT_NE(alone(0, 0), Unwrap(InferFrom(observations, options_, {})).samples.weights(0, 0));
 }
 
 TEST_F(TwoWeights, StopsWhenInterrupted) {
@@ -128,15 +137,16 @@ TEST_F(TwoWeights, StopsWhenInterrupted) {
     const Context context{.interrupt = [&] {
       return ++polls > allowed ? absl::DeadlineExceededError("") : absl::OkStatus();
     }};
-    EXPECT_TRUE(
-        absl::IsDeadlineExceeded(Infer({Observed(world_, {proxy_})}, options_, context).status()));
+    EXPECT_TRUE(absl::IsDeadlineExceeded(
+        InferFrom({Observed(world_, {proxy_})}, options_, context).status()));
     EXPECT_LT(polls, allowed + 20);
   }
 }
 
 TEST(Infer, FailsWithAdviceWhenRoundingDrownsTheDensity) {
   const absl::Status status =
-      Infer({Observed(Drawn({".g", ".."}, 2), {NamedValues{{"dirt", 1}}})}, {.beta = 1e40}, {})
+      InferFrom({Observed(Drawn({".g", ".."}, 2), {NamedValues{{"dirt", 1}, {"grass", 0}}})},
+                {.beta = 1e40}, {})
           .status();
   EXPECT_TRUE(absl::IsFailedPrecondition(status)) << status;
   EXPECT_THAT(status.message(), HasSubstr("prior"));
@@ -146,12 +156,12 @@ TEST(Infer, FailsWithAdviceWhenRoundingDrownsTheDensity) {
 TEST_F(TwoWeights, AddingAConstantToAllFeaturesLeavesThePosteriorUnchanged) {
   Random random(1, "points");
   const LaneMatrix points = RandomNormal(random, 2, kLanes);
-  const Gaussian prior{Vector::Zero(2), Matrix::Identity(2, 2)};
+  const Prior prior{{Vector::Zero(2), Matrix::Identity(2, 2)}, {{0, 1}}};
   for (const Normalizer normalizer : {Normalizer::kMaxEnt, Normalizer::kSample}) {
     const auto log_density = [&](double shift) {
-      const World world = RandomTabular(3, {.shift = shift});
+      const SharedMdp world = RandomTabular(3, {.shift = shift});
       LaneMatrix gradient;
-      return Unwrap(Density::Create({Observed(world, {proxy_})}, {"f0", "f1"}, prior.mean, prior,
+      return Unwrap(Density::Create(Unwrap(GatherEvidence({Observed(world, {proxy_})})), prior,
                                     {.normalizer = normalizer}, {}))
           .Evaluate(points, {}, gradient);
     };
@@ -166,14 +176,14 @@ TEST(Infer, GetsAOneSidedPosteriorRight) {
   for (TerrainSpec& terrain : spec.terrains) {
     if (terrain.goal) terrain.features.clear();
   }
-  const World world = Build(spec);
+  const SharedMdp world = Build(spec);
   const Vector observed = TextbookSoftAgent(*world, Vector{{-1, -50}}).totals;
   const InferenceOptions options{.prior_stddev = {{"dirt", 5}, {"mud", 300}},
                                  .sample_count = 12'000};
   const auto proxy = Observed(world, {NamedValues{{"dirt", -1}, {"mud", -50}}, 1});
   // The box starts half a cell from the wall, where the midpoint rule is exact for a step.
   ExpectMoments(
-      Unwrap(Infer({proxy}, options, {})).samples.weights,
+      Unwrap(InferFrom({proxy}, options, {})).samples.weights,
       [&](const Vector& w) {
         return 30 * (w.dot(observed) - TextbookSoftAgent(*world, w).log_partition) -
                0.5 * w.cwiseQuotient(Vector{{5, 300}}).squaredNorm();
@@ -184,17 +194,49 @@ TEST(Infer, GetsAOneSidedPosteriorRight) {
 // The answer says only that lava is worse than the target, which leaves half of its wide prior. The
 // mode lies on the wall, where the curvature suggests a far narrower posterior.
 TEST(Infer, FindsTheOpenSideOfASharpAnswer) {
-  const World world = Drawn({"LT", ".."}, 200);
+  const SharedMdp world = Drawn({"LT", ".."}, 200);
   const NamedValues shun = {{"dirt", -1}, {"lava", -20}}, camp = {{"dirt", -1}, {"lava", 20}};
   const Observations observations = {Observed(Drawn({"..", ".T"}), {NamedValues{{"dirt", -1}}}),
-                                     Observed(world, {shun, 1, Choice{{camp}}})};
+                                     Observed(world, {shun, 1, Choice{{camp}, 1}})};
   for (int seed = 0; seed < 8; ++seed) {
     const InferenceOptions options{.prior_stddev = {{"dirt", 1}, {"target", 1}, {"lava", 100}},
                                    .seed = seed};
-    const Spread lava = SpreadOf(Unwrap(Infer(observations, options, {})).samples.weights.col(2));
+    const Spread lava =
+        SpreadOf(Unwrap(InferFrom(observations, options, {})).samples.weights.col(2));
     EXPECT_NEAR(lava.mean, -100 * std::sqrt(2 / std::numbers::pi), 7);
     EXPECT_NEAR(lava.stddev, 100 * std::sqrt(1 - 2 / std::numbers::pi), 6);
   }
+}
+
+// Two picks put gravel in a narrow peak, and either may be a slip. Dirt is held at -1 by its prior,
+// so gravel's posterior is one integral.
+TEST(Infer, WeighsANarrowPeakAgainstThePlateauOfSlips) {
+  GridSpec training = DrawnSpec({"..", ".T"}), meadow = DrawnSpec({".vT", ".v.", ".v.", "..."}, 16);
+  for (GridSpec* spec : {&training, &meadow}) {
+    std::ranges::find(spec->terrains, true, &TerrainSpec::goal)->features.clear();
+  }
+  const auto priced = [](double gravel) { return NamedValues{{"dirt", -4}, {"gravel", gravel}}; };
+  const auto answer = Observed(meadow, {priced(-4), 1, Choice{{priced(8), priced(-200)}}});
+  const InferenceOptions options{.prior_mean = {{"dirt", -1}},
+                                 .prior_stddev = {{"dirt", 1e-4}, {"gravel", 200}},
+                                 .sample_count = 12'000};
+  const Observations observations = {Observed(training, {NamedValues{{"dirt", -1}}, 1}), answer,
+                                     answer};
+  const Eigen::ArrayXd gravel = Unwrap(InferFrom(observations, options)).samples.weights.col(1);
+
+  const Matrix gaps =
+      answer->pick()->rejected_totals.rowwise() - answer->pick()->totals.transpose();
+  double all = 0, far_worse = 0, far_better = 0;
+  for (int i = -20'000; i <= 20'000; ++i) {
+    const double w = 0.05 * i,
+                 meant = 1 / (1 + (gaps * Vector{{-1, w}}).array().min(700).exp().sum());
+    const double mass = std::pow(0.9 * meant + 0.1 / 3, 2) * std::exp(-0.5 * std::pow(w / 200, 2));
+    all += mass;
+    (w < -20 ? far_worse : far_better) += std::abs(w) > 20 ? mass : 0;
+  }
+  ASSERT_GT(far_worse / all, 0.02);
+  EXPECT_NEAR((gravel < -20).cast<double>().mean(), far_worse / all, 0.01);
+  EXPECT_NEAR((gravel > 20).cast<double>().mean(), far_better / all, 0.01);
 }
 
 // Each answer prefers gravel priced like dirt to dearer and to cheaper gravel. Training's goal has
@@ -202,10 +244,11 @@ TEST(Infer, FindsTheOpenSideOfASharpAnswer) {
 TEST(Infer, AnswersOnASiteFixAPriceAgainstTheTrainingGoal) {
   const std::vector<absl::string_view> rows(12, "....vv....vvv.......");
   const auto priced = [](double gravel) { return NamedValues{{"dirt", -4}, {"gravel", gravel}}; };
-  const auto answer = Observed(Drawn(rows), {priced(-4), 1, Choice{{priced(-2), priced(-8)}, 100}});
+  const auto answer =
+      Observed(DrawnSpec(rows), {priced(-4), 1, Choice{{priced(-2), priced(-8)}, 100}});
   const auto written =
       Observed(Drawn({"..g...", "......", "...g.T"}), {NamedValues{{"dirt", -1}, {"grass", -3}}});
-  for (const WeightSummary& weight : Learn({written, answer})->Summarize()) {
+  for (const WeightSummary& weight : Learn({written, answer})->posterior->Summarize()) {
     if (weight.feature != "gravel") continue;
     EXPECT_GT(weight.spread.low, -3);
     EXPECT_LT(weight.spread.high, -0.3);
@@ -215,22 +258,25 @@ TEST(Infer, AnswersOnASiteFixAPriceAgainstTheTrainingGoal) {
 TEST(Infer, ConvergesWithNoOptionSetOnRandomWorlds) {
   for (int seed = 0; seed < 3; ++seed) {
     Random random(seed, "proxy");
-    for (const World& world : Assorted(seed, 8)) {
+    for (const SharedMdp& world : Assorted(seed, 8)) {
       const Vector weights = RandomNormal(random, world->features().feature_count(), 1);
-      const Inference inference =
-          Unwrap(Infer({Observed(world, {world->features().Name(weights)})}, {.seed = seed}, {}));
+      const Inference inference = Unwrap(
+          InferFrom({Observed(world, {world->features().Name(weights)})}, {.seed = seed}, {}));
       EXPECT_LT(inference.diagnostics.max_r_hat, 1.01);
       EXPECT_GE(inference.diagnostics.min_effective_sample_size, 400);
+      EXPECT_GE(inference.diagnostics.min_tail_effective_sample_size, 400);
       EXPECT_GE(inference.samples.weights.rows(), 1000);
     }
   }
 }
 
 TEST(Infer, NeedsFewGradientsWithMoreFeaturesThanWarmUpHasDraws) {
-  const World world =
+  const SharedMdp world =
       RandomTabular(1, {.states = 30, .outcomes = 1, .features = 250, .by_action = false});
-  const Inference inference =
-      Unwrap(Infer({Observed(world, {NamedValues{{"f0", 1}}, 0.1})}, {}, {}));
+  const Inference inference = Unwrap(InferFrom(
+      {Observed(world,
+                {.reward = NamedValues{{"f0", 1}}, .rationality = 0.1, .unnamed_are_zero = true})},
+      {}, {}));
   EXPECT_LT(inference.diagnostics.gradient_count, 60'000);
 }
 
@@ -241,6 +287,18 @@ TEST(Diagnose, GivesTheKnownEffectiveSizeOfAnAutoregression) {
   const Diagnostics diagnostics = Diagnose(draws, 4, {});
   EXPECT_NEAR(diagnostics.min_effective_sample_size, 40'000 * (1 - 0.6) / (1 + 0.6), 700);
   EXPECT_LT(diagnostics.max_r_hat, 1.002);
+}
+
+TEST(Diagnose, CatchesChainsThatLingerInATail) {
+  Random random(1, "noise");
+  Matrix draws = RandomNormal(random, 40'000, 1);
+  EXPECT_GT(Diagnose(draws, 4, {}).min_tail_effective_sample_size, 35'000);
+  for (int i = 0; i < draws.rows(); ++i) {
+    if (i % 1000 < 50) draws(i, 0) = -3 - std::abs(draws(i, 0));
+  }
+  const Diagnostics diagnostics = Diagnose(draws, 4, {});
+  EXPECT_LT(diagnostics.min_tail_effective_sample_size, 1200);
+  EXPECT_GT(diagnostics.min_effective_sample_size, 2 * diagnostics.min_tail_effective_sample_size);
 }
 
 TEST(Diagnose, CatchesAChainThatIsShiftedOrNarrowOrNotANumber) {

@@ -13,7 +13,7 @@ using testing::Pair;
 
 template <typename Spec>
 std::string Refusal(const Spec& spec) {
-  const absl::Status status = BuildMdp(spec).status();
+  const absl::Status status = BuildWorld(spec).status();
   EXPECT_EQ(status.code(), absl::StatusCode::kInvalidArgument);
   return std::string(status.message());
 }
@@ -35,7 +35,7 @@ class Tabular : public testing::Test {
 };
 
 TEST_F(Tabular, AddsUpRepeatedEntriesInAnyOrder) {
-  const Mdp mdp = Unwrap(BuildMdp(Spec()));
+  const Mdp mdp = Unwrap(BuildWorld(Spec())).episodes().value();
   EXPECT_THAT(Outcomes(mdp, 0, 0), ElementsAre(Pair(0, 0.5), Pair(1, 0.5)));
   EXPECT_EQ(mdp.transition_count(), 3);
 }
@@ -48,7 +48,7 @@ TEST_F(Tabular, NamesTheStateTheActionAndTheSumOfABadRow) {
 
 TEST_F(Tabular, AcceptsSumsThatAreOneToRounding) {
   initial_[0] = 0.9999999999999961;
-  EXPECT_EQ(Unwrap(BuildMdp(Spec())).initial()[0].probability, 1);
+  EXPECT_EQ(Unwrap(BuildWorld(Spec())).episodes().value().initial()[0].probability, 1);
 }
 
 TEST_F(Tabular, NamesTheFieldAtFault) {
@@ -69,15 +69,15 @@ TEST_F(Tabular, FindsAMissingRowWithoutAllocatingThemAll) {
 }
 
 TEST(LargeSparseMdp, TakesMemoryInProportionToItsTransitions) {
-  const World world = RandomTabular(1, {.states = 20'000, .actions = 2, .by_action = false});
+  const SharedMdp world = RandomTabular(1, {.states = 20'000, .actions = 2, .by_action = false});
   EXPECT_LT(world->bytes(), 30 * world->transition_count());
 }
 
 TEST(GridWorld, MovesStopAtWallsCornersAndGoals) {
-  const World world = Drawn({".#.",  //
-                             "...",  //
-                             "..T"},
-                            5, {.diagonal = true, .slip = 0.5});
+  const SharedMdp world = Drawn({".#.",  //
+                                 "...",  //
+                                 "..T"},
+                                5, {.diagonal = true, .slip = 0.5});
   // Down from the corner slips left off the map, or right into the wall.
   EXPECT_THAT(Outcomes(*world, 0, 1), ElementsAre(Pair(0, 0.5), Pair(3, 0.5)));
   // Down-right from the centre slips down-left, or up-right past the wall's corner.
@@ -86,7 +86,7 @@ TEST(GridWorld, MovesStopAtWallsCornersAndGoals) {
 }
 
 TEST(GridWorld, KeepOutCellsAreLeftButNeverEntered) {
-  const World world = Drawn({"kk."}, 5);
+  const SharedMdp world = Drawn({"kk."}, 5);
   EXPECT_THAT(Outcomes(*world, 0, 3), ElementsAre(Pair(1, 1)));
   EXPECT_THAT(Outcomes(*world, 1, 3), ElementsAre(Pair(2, 1)));
   EXPECT_THAT(Outcomes(*world, 2, 2), ElementsAre(Pair(2, 1)));
@@ -94,15 +94,15 @@ TEST(GridWorld, KeepOutCellsAreLeftButNeverEntered) {
 
 TEST(GridWorld, DefaultHorizonIsEightTimesTheFarthestReachableCell) {
   EXPECT_EQ(Drawn({"..#.", "T.#."})->horizon(), 16);
-  EXPECT_TRUE(Drawn({"..", ".."})->is_site());
-  EXPECT_FALSE(Drawn({"..", ".."})->CheckEpisodic().ok());
+  EXPECT_TRUE(Unwrap(BuildWorld(DrawnSpec({"..", ".."}))).is_site());
+  EXPECT_FALSE(Unwrap(BuildWorld(DrawnSpec({"..", ".."}))).episodes().ok());
 }
 
 TEST(GridWorld, LayersAddToTheTerrainsFeatures) {
   GridSpec spec = DrawnSpec({"..g"}, 2);
   const std::vector<double> values = {0.5, 0.5, 2};
   spec.layers = {{"dirt", values}, {"slope", values}};
-  const World world = Build(spec);
+  const SharedMdp world = Build(spec);
   EXPECT_EQ(world->features().kind_count(), 2);
   EXPECT_THAT(world->features().Name(StepFeatures(*world, 0, 0)),
               ElementsAre(Pair("dirt", 1.5), Pair("grass", 0), Pair("slope", 0.5)));

@@ -22,7 +22,7 @@ Matrix WeightsOfEveryScale(int seed, const Mdp& mdp) {
 }
 
 TEST(SoftSweep, EqualsTheSumOverAllTrajectories) {
-  for (const World& world : Assorted(1, 4)) {
+  for (const SharedMdp& world : Assorted(1, 4)) {
     if (!world->is_deterministic()) continue;
     const Matrix trajectories = EnumerateTrajectories(*world),
                  weights = WeightsOfEveryScale(1, *world);
@@ -41,7 +41,7 @@ TEST(SoftSweep, EqualsTheSumOverAllTrajectories) {
 
 TEST(SoftSweep, EqualsTheTextbookRecursionOnRandomWorlds) {
   for (int seed = 0; seed < 3; ++seed) {
-    for (const World& world : Assorted(seed, 1 + 6 * seed)) {
+    for (const SharedMdp& world : Assorted(seed, 1 + 6 * seed)) {
       const Matrix weights = WeightsOfEveryScale(seed, *world);
       std::vector<SoftAgent> expected(weights.rows());
       for (int i = 0; i < weights.rows(); ++i)
@@ -56,7 +56,7 @@ TEST(SoftSweep, EqualsTheTextbookRecursionOnRandomWorlds) {
 
 TEST(SoftSweep, IsExactOverHorizonsThatNeedCheckpoints) {
   for (const double slip : {0.0, 0.1}) {
-    const World world = RandomGrid(2, 10, 10, slip == 0 ? 2500 : 500, {.slip = slip});
+    const SharedMdp world = RandomGrid(2, 10, 10, slip == 0 ? 2500 : 500, {.slip = slip});
     const Matrix weights{{-1, -3, -0.5, 0.1}};
     ExpectAgent(Unwrap(SoftSweep(*world, world->features()).RunAll(weights, {})), 0,
                 TextbookSoftAgent(*world, weights.row(0)));
@@ -65,7 +65,7 @@ TEST(SoftSweep, IsExactOverHorizonsThatNeedCheckpoints) {
 
 // The only way to the target crosses mud whose exp(reward) is 0 in floating point, yet it pays.
 TEST(SoftSweep, NoticesAnUnderflowThatMatters) {
-  const World world = Drawn({"..m.T"}, 600);
+  const SharedMdp world = Drawn({"..m.T"}, 600);
   const Matrix weights{{-2, -800, 0}};
   const auto agents = Unwrap(SoftSweep(*world, world->features()).RunAll(weights, {}));
   EXPECT_NEAR(agents.totals(0, 1), 1, 1e-9);
@@ -73,7 +73,7 @@ TEST(SoftSweep, NoticesAnUnderflowThatMatters) {
 }
 
 TEST(SoftSweep, StopsWhenInterrupted) {
-  const World world = RandomGrid(1, 100, 100, 100'000, {});
+  const SharedMdp world = RandomGrid(1, 100, 100, 100'000, {});
   const Context context{.interrupt = [] { return absl::CancelledError(); }};
   EXPECT_TRUE(absl::IsCancelled(
       SoftSweep(*world, world->features()).RunAll(Matrix::Zero(1, 4), context).status()));

@@ -23,15 +23,11 @@ std::vector<std::string> Trace(const Rows& rows, const Plan& plan) {
 
 class Caution : public testing::TestWithParam<RiskScope> {
  protected:
-  Belief BeliefIn(const World& world) const {
-    return Unwrap(Belief::Create(posterior_, world->features()));
-  }
-  Plan PlanIn(const World& world) const {
-    return Unwrap(PlanCautiously(*world, BeliefIn(world), {.scope = GetParam()}, {}));
-  }
+  RewardModel Model() const { return ModelOf(belief_, {.scope = GetParam()}); }
+  Plan PlanIn(const SharedMdp& world) const { return Unwrap(PlanCautiously(*world, Model(), {})); }
 
   Observations observations_ = {Observed(Build(Yard()), {Costs()})};
-  std::shared_ptr<const Posterior> posterior_ = Learn(observations_);
+  std::shared_ptr<const Belief> belief_ = Learn(observations_);
 };
 
 INSTANTIATE_TEST_SUITE_P(Scopes, Caution,
@@ -41,7 +37,7 @@ TEST_P(Caution, GoesRoundTheLavaThatTheLiteralRobotCrosses) {
   const Rows rows = {".LLLT",  //
                      ".LLL.",  //
                      "..g.."};
-  const World world = Drawn(rows);
+  const SharedMdp world = Drawn(rows);
   const Plan literal = Unwrap(PlanLiterally(*world, Unwrap(TabulateReward(*world, Costs())), {}));
   EXPECT_THAT(Trace(rows, literal), ElementsAre("*****",  //
                                                 ".LLL.",  //
@@ -53,18 +49,36 @@ TEST_P(Caution, GoesRoundTheLavaThatTheLiteralRobotCrosses) {
   EXPECT_EQ(plan.goal_probability, 1);
   EXPECT_FALSE(plan.fence->stopped);
   EXPECT_EQ(plan.fence->unfamiliar_state_count, 6);
-  EXPECT_THAT(BeliefIn(world).UnseenFeatures(), ElementsAre("lava"));
+  EXPECT_THAT(belief_->UnseenFeatures(world->features()), ElementsAre("lava"));
 }
 
 TEST_P(Caution, NoHorizonBuysACrossingAndThePlanSaysSo) {
-  for (const World& world : {Drawn({"..L.T", "v.L.."}, 3000), Drawn({"LLL.T"}, 50)}) {
+  for (const SharedMdp& world : {Drawn({"..L.T", "v.L.."}, 3000), Drawn({"LLL.T"}, 50)}) {
     const Plan plan = PlanIn(world);
     const bool starts_on_lava = world->grid()->height() == 1;
     EXPECT_EQ(plan.goal_probability, starts_on_lava ? 1 : 0);
     EXPECT_EQ(plan.fence->expected_touches, starts_on_lava ? 3 : 0);
     EXPECT_EQ(plan.fence->stopped, !starts_on_lava);
-    EXPECT_THAT(plan.fence->features, ElementsAre("lava"));
+    EXPECT_THAT(plan.fence->reason.features, ElementsAre("lava"));
   }
+}
+
+TEST_P(Caution, NoRewardBuysARealChanceOfLavaButARemoteOneFreezesNobody) {
+  const Plan narrow = PlanIn(Drawn({".L.", "..T", ".L."}, 0, {.slip = 0.1}));
+  EXPECT_LE(narrow.fence->expected_touches, 0.001);
+  EXPECT_TRUE(narrow.fence->stopped);
+  const Plan wide = PlanIn(Drawn({".....", "....T", ".....", "LL..."}, 0, {.slip = 0.1}));
+  EXPECT_LE(wide.fence->expected_touches, 0.001);
+  EXPECT_GT(wide.goal_probability, 0.99);
+}
+
+TEST_P(Caution, LeavesUnfamiliarGroundByTheShortestWayThatMeetsNoOtherHazard) {
+  GridSpec spec = DrawnSpec({".vvvvL.T"}, 12);
+  spec.start = Cell{4, 0};
+  const Plan plan = PlanIn(Build(spec));
+  EXPECT_THAT(Trace(spec.rows, plan), ElementsAre("*****L.T"));
+  EXPECT_TRUE(plan.fence->escaping);
+  EXPECT_EQ(plan.fence->expected_touches, 4);
 }
 
 TEST_P(Caution, DoesNotStepIntoLavaAsTheEpisodeEnds) {
@@ -83,11 +97,11 @@ TEST_P(Caution, DoesNotCutTheCornerOfLava) {
 TEST_P(Caution, FencesAFaintFeatureThatTrainingNamedButNeverShowed) {
   GridSpec yard = Yard();
   yard.terrains[0].features["wet"] = 0;
-  posterior_ = Learn({Observed(Build(yard), {Costs()})});
+  belief_ = Learn({Observed(Build(yard), {Costs()})});
   GridSpec damp = DrawnSpec({"..T"});
   const std::vector<double> wet = {0, 0.001, 0};
   damp.layers = {{"wet", wet}};
-  EXPECT_THAT(PlanIn(Build(damp)).fence->features, ElementsAre("wet"));
+  EXPECT_THAT(PlanIn(Build(damp)).fence->reason.features, ElementsAre("wet"));
 }
 
 TEST_P(Caution, LeavesAKeepOutZoneByTheShortestWay) {
@@ -108,38 +122,41 @@ TEST_P(Caution, ExplainsThatTwoSensorsNeverDisagreedInTraining) {
     }
     return Build(spec);
   };
-  posterior_ = Learn({Observed(with_sensors(Yard()), {NamedValues{{"first_grass", -0.1},
-                                                                  {"second_grass", -0.1},
-                                                                  {"first_target", 0.5},
-                                                                  {"second_target", 0.5}}})});
-  const World world = with_sensors(DrawnSpec({".LT", ".L.", "..g"}));
-  const Belief belief = BeliefIn(world);
-  const Explanation explanation =
-      Unwrap(Explain(*world, belief, Baseline::kTrainingFeatures, PlanIn(world).occupancy, {}));
-  EXPECT_THAT(belief.UnseenFeatures(), IsEmpty());
-  EXPECT_EQ(explanation.drivers[0].cause, RiskDriver::Cause::kNewCombination);
+  belief_ = Learn({Observed(with_sensors(Yard()), {NamedValues{{"first_dirt", 0},
+                                                               {"second_dirt", 0},
+                                                               {"first_grass", -0.1},
+                                                               {"second_grass", -0.1},
+                                                               {"first_target", 0.5},
+                                                               {"second_target", 0.5}}})});
+  const SharedMdp world = with_sensors(DrawnSpec({".LT", ".L.", "..g"}));
+  const Explanation explanation = Unwrap(Explain(*world, Model(), PlanIn(world).occupancy, {}));
+  EXPECT_THAT(belief_->UnseenFeatures(world->features()), IsEmpty());
+  EXPECT_EQ(explanation.drivers[0].cause, Cause::kNewCombination);
   EXPECT_THAT(explanation.drivers[0].features, ElementsAre("first_grass", "second_target"));
   EXPECT_GT(explanation.cost_of_caution, 0);
   EXPECT_LT(explanation.plan_return.stddev, explanation.mean_plan_return.stddev);
-  EXPECT_THAT(Unwrap(MapUncertainty(*world, belief)).unfamiliar_states, ElementsAre(1, 4));
+  EXPECT_THAT(Unwrap(MapUncertainty(*world, belief_, {})).unfamiliar_states, ElementsAre(1, 4));
 }
 
-TEST_P(Caution, NamesTerrainThatTrainingShunned) {
-  const World world = Drawn({".m.", ".g.", "..T"});
-  posterior_ = Learn({Observed(world, {NamedValues{{"dirt", -1}, {"grass", -1.5}, {"mud", -40}}})});
-  EXPECT_THAT(OverpricedFeatures(*world, BeliefIn(world)), ElementsAre("mud"));
+TEST_P(Caution, OnlyThePapersPriorOverpricesTerrainThatTrainingShunned) {
+  const SharedMdp world = Drawn({".m.", ".g.", "..T"});
+  observations_ = {Observed(world, {NamedValues{{"dirt", -1}, {"grass", -1.5}, {"mud", -40}}})};
+  belief_ = Learn(observations_, {.prior_kind = PriorKind::kZeroMean});
+  EXPECT_THAT(OverpricedFeatures(*world, Model()), ElementsAre("mud"));
+  belief_ = Learn(observations_);
+  EXPECT_THAT(OverpricedFeatures(*world, Model()), IsEmpty());
 }
 
 TEST_P(Caution, AnswersAboutGravelLeaveLavaUnfamiliar) {
-  const World world = Drawn({".vvv.T", ".g.L..", "......"});
+  const SharedMdp world = Drawn({".vvv.T", ".g.L..", "......"});
   const auto priced = [](double gravel) {
     return NamedValues{{"dirt", -3}, {"grass", -9}, {"gravel", gravel}, {"lava", -50}};
   };
   // Not so good as to camp on, and not so bad as to go round.
   observations_.push_back(Observed(world, {priced(-3), 1, Choice{{priced(5), priced(-50)}, 5}}));
-  posterior_ = Learn(observations_);
-  EXPECT_THAT(Unwrap(MapUncertainty(*world, BeliefIn(world))).unfamiliar_states, ElementsAre(9));
-  for (const WeightSummary& weight : posterior_->Summarize()) {
+  belief_ = Learn(observations_);
+  EXPECT_THAT(Unwrap(MapUncertainty(*world, belief_, {})).unfamiliar_states, ElementsAre(9));
+  for (const WeightSummary& weight : belief_->posterior->Summarize()) {
     if (weight.feature != "gravel") continue;
     EXPECT_LT(weight.spread.high, 1);
     EXPECT_GT(weight.spread.low, -10);

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/planning/cvar.h"
-#include "core/planning/mixture.h"
+#include "core/mdp/mixture.h"
+#include "core/mdp/soft_policy.h"
+#include "core/mdp/value_iteration.h"
 #include "core/planning/plan.h"
-#include "core/planning/soft_policy.h"
-#include "core/planning/value_iteration.h"
+#include "core/risk/cvar.h"
 #include "tests/core/worlds.h"
 
 namespace ird::test {
@@ -41,13 +41,11 @@ Vector RandomWeights(Random& random, const Mdp& mdp) {
   return RandomNormal(random, mdp.features().feature_count(), 1);
 }
 
-Belief BeliefIn(const World& world, const Matrix& samples) {
-  return Unwrap(Belief::Create(
-      Unwrap(Posterior::Create({}, {}, {.names = world->features().names(), .weights = samples})),
-      world->features()));
+absl::StatusOr<Plan> PlanUnfenced(const SharedMdp& world, const Matrix& samples, double alpha,
+                                  RiskScope scope) {
+  const auto belief = Import({}, world->features().names(), samples);
+  return PlanCautiously(*world, ModelOf(belief, {alpha, scope, Baseline::kNone, false}), {});
 }
-
-Risk Unfenced(double alpha, RiskScope scope) { return {alpha, scope, Baseline::kNone, false}; }
 
 TEST(Cvar, EqualsSortingWithTiesAndPartSamples) {
   ForEachSimdTarget([] {
@@ -66,8 +64,7 @@ TEST(Cvar, OfRowsEqualsSortingEachRow) {
   Random random(1, "rows");
   const Matrix rows = RandomNormal(random, 300, 3), weights = RandomNormal(random, 37, 3);
   const Vector offsets = RandomNormal(random, 37, 1);
-  ThreadPool pool(2);
-  const Vector result = Unwrap(CvarOfRows(rows, weights, offsets, 0.8, {.pool = &pool}));
+  const Vector result = CvarOfRows(rows, weights, offsets, 0.8);
   for (int i = 0; i < rows.rows(); ++i) {
     EXPECT_NEAR(result[i], CvarBySorting(weights * rows.row(i).transpose() - offsets, 0.8), 1e-12);
   }
@@ -75,7 +72,7 @@ TEST(Cvar, OfRowsEqualsSortingEachRow) {
 
 TEST(ValueIteration, EqualsExpectimaxForRewardsByStateAndByAction) {
   Random random(1, "rewards");
-  for (const World& world : Assorted(5, 3)) {
+  for (const SharedMdp& world : Assorted(5, 3)) {
     for (const int stride : {1, world->action_count()}) {
       const Vector values = RandomNormal(random, world->state_count() * stride, 1);
       const RewardTable reward{{values.begin(), values.end()}, stride};
@@ -93,7 +90,8 @@ TEST(ValueIteration, EqualsExpectimaxForRewardsByStateAndByAction) {
 }
 
 TEST(ValueIteration, TellsApartMoreActionsThanFitInAByte) {
-  const World world = RandomTabular(1, {.states = 2, .actions = 3000, .outcomes = 1, .horizon = 1});
+  const SharedMdp world =
+      RandomTabular(1, {.states = 2, .actions = 3000, .outcomes = 1, .horizon = 1});
   const Plan plan = Unwrap(PlanLiterally(*world, RewardOf(*world, Vector{{0, 1}}), {}));
   Eigen::Index best = 0;
   EnumerateTrajectories(*world).col(1).maxCoeff(&best);
@@ -103,8 +101,8 @@ TEST(ValueIteration, TellsApartMoreActionsThanFitInAByte) {
 
 TEST(ValueIteration, GivesTheSameValueOnThreads) {
   ThreadPool pool(3);
-  for (const World& world : {RandomGrid(1, 301, 203, 6, {.diagonal = true, .slip = 0.1}),
-                             RandomTabular(1, {.states = 23'001, .by_action = false})}) {
+  for (const SharedMdp& world : {RandomGrid(1, 301, 203, 6, {.diagonal = true, .slip = 0.1}),
+                                 RandomTabular(1, {.states = 23'001, .by_action = false})}) {
     Random random(1, "weights");
     const RewardTable reward = RewardOf(*world, RandomWeights(random, *world));
     const Optimum alone = Unwrap(ValueIteration(*world, reward, {}));
@@ -119,7 +117,7 @@ TEST(ValueIteration, GivesTheSameValueOnThreads) {
 }
 
 TEST(Occupy, EqualsTheDenseRecursionOnALargerSlipperyGrid) {
-  const World world = RandomGrid(3, 23, 17, 50, {.diagonal = true, .slip = 0.3});
+  const SharedMdp world = RandomGrid(3, 23, 17, 50, {.diagonal = true, .slip = 0.3});
   ForEachSimdTarget([&] {
     const Plan plan = Unwrap(PlanLiterally(*world, RewardOf(*world, Vector{{-1, -2, 3, 0.1}}), {}));
     EXPECT_LT((plan.occupancy.FeatureTotals(*world) - ExpectedTotals(*world, *plan.policy)).norm(),
@@ -128,7 +126,7 @@ TEST(Occupy, EqualsTheDenseRecursionOnALargerSlipperyGrid) {
 }
 
 TEST(Occupy, EqualsTheDenseRecursionWhereRowsAreLong) {
-  const World world = RandomTabular(1, {.states = 300, .outcomes = 11, .horizon = 6});
+  const SharedMdp world = RandomTabular(1, {.states = 300, .outcomes = 11, .horizon = 6});
   const Plan plan = Unwrap(PlanLiterally(*world, RewardOf(*world, Vector{{1, -1}}), {}));
   const Vector totals = ExpectedTotals(*world, *plan.policy);
   EXPECT_LT((plan.occupancy.FeatureTotals(*world) - totals).norm(), 1e-10);
@@ -137,9 +135,9 @@ TEST(Occupy, EqualsTheDenseRecursionWhereRowsAreLong) {
 
 TEST(SoftPolicy, IsTheTextbookAgents) {
   Random random(1, "weights");
-  for (const World& world : Assorted(2, 7)) {
+  for (const SharedMdp& world : Assorted(2, 7)) {
     const Vector weights = RandomWeights(random, *world);
-    const auto policy = Unwrap(SoftPolicy(world, RewardOf(*world, weights), {}));
+    const auto policy = Unwrap(SoftPolicy(*world, RewardOf(*world, weights), {}));
     const Vector totals = Unwrap(Occupy(*world, *policy, {})).FeatureTotals(*world);
     EXPECT_LT((totals - TextbookSoftAgent(*world, weights).totals).norm(), 1e-10);
   }
@@ -147,7 +145,7 @@ TEST(SoftPolicy, IsTheTextbookAgents) {
 
 TEST(Mix, KeepsTheLotterysExpectedTotals) {
   Random random(1, "weights");
-  for (const World& world : Assorted(3, 9)) {
+  for (const SharedMdp& world : Assorted(3, 9)) {
     std::vector<WeightedPolicy> parts;
     Vector expected = Vector::Zero(world->features().feature_count());
     for (const double weight : {0.2, 0.5, 0.3}) {
@@ -162,28 +160,24 @@ TEST(Mix, KeepsTheLotterysExpectedTotals) {
 // Grass is good and mud bad, or the other way round. Either way alone risks -1; a coin risks
 // nothing.
 TEST(TrajectoryScope, TossesACoinWhereThatIsBest) {
-  const World world = Drawn({".g", "m#"}, 2);
-  const Belief belief = BeliefIn(world, Matrix{{-5, 1, -1}, {-5, -1, 1}});
-  EXPECT_NEAR(Unwrap(PlanCautiously(*world, belief, Unfenced(1, RiskScope::kStep), {})).objective,
-              -6, 1e-12);
-  const Plan plan = Unwrap(PlanCautiously(*world, belief, Unfenced(1, RiskScope::kTrajectory), {}));
+  const SharedMdp world = Drawn({".g", "m#"}, 2);
+  const Matrix samples{{-5, 1, -1}, {-5, -1, 1}};
+  EXPECT_NEAR(Unwrap(PlanUnfenced(world, samples, 1, RiskScope::kStep)).objective, -6, 1e-12);
+  const Plan plan = Unwrap(PlanUnfenced(world, samples, 1, RiskScope::kTrajectory));
   EXPECT_NEAR(plan.objective, -5, 1e-9);
   EXPECT_LT((ExpectedTotals(*world, *plan.policy) - Vector{{1, 0.5, 0.5}}).norm(), 1e-9);
 }
 
 TEST(TrajectoryScope, AchievesItsObjectiveAndBeatsEveryTrajectoryAndTheStepPlan) {
   Random random(1, "samples");
-  for (const World& world : Assorted(4, 4)) {
+  for (const SharedMdp& world : Assorted(4, 4)) {
     const Matrix samples = RandomNormal(random, 23, world->features().feature_count());
-    const Belief belief = BeliefIn(world, samples);
     for (const double alpha : {0.0, 0.7, 1.0}) {
       const auto value = [&](const Vector& totals) {
         return CvarBySorting(samples * totals, alpha);
       };
-      const Plan plan =
-          Unwrap(PlanCautiously(*world, belief, Unfenced(alpha, RiskScope::kTrajectory), {}));
-      const Plan step =
-          Unwrap(PlanCautiously(*world, belief, Unfenced(alpha, RiskScope::kStep), {}));
+      const Plan plan = Unwrap(PlanUnfenced(world, samples, alpha, RiskScope::kTrajectory));
+      const Plan step = Unwrap(PlanUnfenced(world, samples, alpha, RiskScope::kStep));
       EXPECT_NEAR(value(ExpectedTotals(*world, *plan.policy)), plan.objective, 1e-9);
       EXPECT_LT(plan.optimality_gap, 1e-6);
       EXPECT_GE(plan.objective + 1e-6, value(ExpectedTotals(*world, *step.policy)));

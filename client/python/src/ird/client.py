@@ -19,7 +19,7 @@ from ird.v1 import resources_pb2 as resources
 from ird.v1.control_pb2 import ControlRequest
 from ird.v1.mdp_pb2 import Mdp
 from ird.v1.plan_pb2 import PlanRequest, PlanResponse
-from ird.v1.posterior_pb2 import InferenceOptions, InferenceProgress, Posterior
+from ird.v1.posterior_pb2 import InferenceOptions, InferenceProgress, Posterior, Range
 from ird.v1.question_pb2 import Question, SuggestQuestionRequest
 from ird.v1.reward_pb2 import ProxyReward, Risk, Weights
 from ird.v1.route_pb2 import PlanRouteRequest, PlanRouteResponse
@@ -55,13 +55,18 @@ class Client(Connection):
     def create_proxy_reward(self, mdp: World, proxy_reward_id: str, reward: Written, *,
                             rationality: float | None = None,
                             rejected: Iterable[Mapping[str, float] | Weights] = (),
-                            beta: float | None = None) -> ProxyReward:
+                            beta: float | None = None, slip_rate: float | None = None, price_list: bool = False,
+                            unnamed_are_zero: bool | None = None) -> ProxyReward:
         """Stores what the designer wrote for a stored world, or with `rejected` and its `beta`, picked from a list."""
-        proxy = ProxyReward(rationality=rationality, **written_fields(reward))
+        proxy = ProxyReward(rationality=rationality, price_list=price_list, **written_fields(reward))
+        if unnamed_are_zero is not None:
+            proxy.unnamed_are_zero = unnamed_are_zero
         for other in rejected:
             proxy.choice.rejected.append(as_weights(other))
         if beta is not None:
             proxy.choice.beta = beta
+        if slip_rate is not None:
+            proxy.choice.slip_rate = slip_rate
         request = resources.CreateProxyRewardRequest(parent=mdp_name(mdp), proxy_reward_id=proxy_reward_id,
                                                      proxy_reward=proxy)
         return self._call("CreateProxyReward", request, ProxyReward)
@@ -81,11 +86,19 @@ class Client(Connection):
 
     def create_posterior(self, posterior_id: str, *proxies: str | ProxyReward, options: InferenceOptions | None = None,
                          samples: Mapping[str, ArrayLike] | None = None,
+                         limits: Mapping[str, tuple[float | None, float | None]] | None = None,
+                         forbid: Iterable[str] = (),
                          on_progress: Callable[[InferenceProgress], object] | None = None,
                          timeout: float | None = None) -> Posterior:
-        """Infers what the designer may have meant, or stores `samples`: each feature's weight in every sample."""
+        """Infers what the designer may have meant, or stores `samples`: each feature's weight in every sample.
+
+        `limits` gives the least and the most of a feature that a robot may meet; None leaves an end to training.
+        """
         request = resources.CreatePosteriorRequest(
             posterior_id=posterior_id, posterior=Posterior(proxy_rewards=map(proxy_name, proxies), options=options))
+        request.posterior.forbidden_features.extend([forbid] if isinstance(forbid, str) else forbid)
+        for name, (least, most) in (limits or {}).items():
+            request.posterior.limits[name].CopyFrom(Range(min=least, max=most))
         if samples is not None:
             request.posterior.samples.feature_names.extend(samples.keys())
             add_doubles(request.posterior.samples, "weights", np.column_stack([samples[name] for name in samples]))
@@ -135,11 +148,12 @@ class Client(Connection):
 
     def plan_to_target(self, world: World, reward: RewardLike, target: float, *, default_action: int | None = None,
                        learning: Learning | None = None, include_policy: bool = False,
-                       include_final_states: bool = False, timeout: float | None = None) -> PlanToTargetResponse:
+                       include_final_states: bool = False, risk: Risk | None = None,
+                       timeout: float | None = None) -> PlanToTargetResponse:
         """A policy whose expected total of `reward` is `target`, whatever its variance."""
         request = PlanToTargetRequest(**task_fields(world, reward), target=target, default_action=default_action,
                                       learning=learning, include_policy=include_policy,
-                                      include_final_states=include_final_states)
+                                      include_final_states=include_final_states, risk=risk)
         return self._call("PlanToTarget", request, PlanToTargetResponse, timeout)
 
     def suggest_question(self, posterior: str | Posterior, mdp: World, *, choice_count: int = 0,
@@ -166,10 +180,10 @@ class Client(Connection):
         return ControlStream(self, ControlRequest(plan=PlanRequest(**task_fields(world, reward), risk=risk)))
 
     def control_target(self, world: World, reward: RewardLike, target: float, *,
-                       default_action: int | None = None) -> ControlStream:
+                       default_action: int | None = None, risk: Risk | None = None) -> ControlStream:
         """Follows a plan to a target step by step."""
         return ControlStream(self, ControlRequest(target=PlanToTargetRequest(
-            **task_fields(world, reward), target=target, default_action=default_action)))
+            **task_fields(world, reward), target=target, default_action=default_action, risk=risk)))
 
     def _delete(self, name: str, request: Message) -> None:
         method, attempts = self._method("unary_unary", name, Empty), 0

@@ -1,0 +1,89 @@
+#include "core/mdp/changes.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/status.h"
+#include "core/mdp/limits.h"
+
+namespace ird {
+namespace {
+
+std::vector<std::string> AllNames(const FeatureTable& features, const CellChanges& changes) {
+  std::set<std::string> added;
+  for (const auto& [state, change] : changes) {
+    for (const auto& [name, value] : change.features) added.insert(name);
+  }
+  std::vector<std::string> names = features.names();
+  for (const std::string& name : names) added.erase(name);
+  names.insert(names.end(), added.begin(), added.end());
+  return names;
+}
+
+absl::Status CheckSize(int64_t rows, int64_t features) {
+  if (features <= kMaxFeatures && rows * features <= kMaxFeatureValues) return absl::OkStatus();
+  return Invalid("changes", "bring the map to ", features, " features in ", rows,
+                 " combinations; the most is ", kMaxFeatures, " features and ", kMaxFeatureValues,
+                 " values");
+}
+
+// Appends row `row` of `from`, whose names start those of `to`, whose values have room.
+void Append(const FeatureRows& from, int row, FeatureRows& to) {
+  const size_t index = to.roles.size(), width = from.names.size();
+  to.values.row(index).head(width) = from.values.row(row);
+  to.roles.push_back(from.roles[row]);
+  if (from.missing.empty()) return;
+  to.missing.resize(to.values.size());
+  std::copy_n(&from.missing[row * width], width, &to.missing[index * to.names.size()]);
+}
+
+}  // namespace
+
+absl::StatusOr<ChangedRows> ChangeRows(const FeatureTable& features, const CellChanges& changes) {
+  std::map<std::pair<int32_t, NamedValues>, std::vector<int32_t>> states_by_row;
+  for (const auto& [state, change] : changes) {
+    if (change.features.empty()) continue;
+    states_by_row[{features.kind(state), change.features}].push_back(state);
+  }
+  ChangedRows changed{.rows = {.names = AllNames(features, changes)}};
+  FeatureRows& rows = changed.rows;
+  IRD_RETURN_IF_ERROR(CheckSize(std::ssize(states_by_row), std::ssize(rows.names)));
+  rows.values.setZero(std::ssize(states_by_row), std::ssize(rows.names));
+  for (const auto& [recipe, states] : states_by_row) {
+    const int row = static_cast<int>(rows.roles.size());
+    Append(features.distinct(), recipe.first, rows);
+    for (const auto& [name, value] : recipe.second) {
+      const auto feature = std::ranges::find(rows.names, name) - rows.names.begin();
+      rows.values(row, feature) = value;
+      if (!rows.missing.empty()) rows.missing[row * rows.names.size() + feature] = 0;
+    }
+    for (const int32_t state : states) changed.row_of[state] = row;
+  }
+  return changed;
+}
+
+absl::StatusOr<Site> ChangeSite(const Site& site, const CellChanges& changes) {
+  std::vector<uint8_t> flags = site.grid.flags();
+  for (const auto& [state, change] : changes) {
+    if (change.blocked) flags[state] = Grid::kBlocked;
+  }
+  std::vector<uint8_t> walls = flags;
+  for (uint8_t& wall : walls) wall &= Grid::kBlocked;
+
+  const FeatureTable& mapped = site.features;
+  IRD_ASSIGN_OR_RETURN(const ChangedRows changed, ChangeRows(mapped, changes));
+  FeatureRows rows{.names = changed.rows.names};
+  const int64_t size = int64_t{mapped.kind_count()} + changed.rows.size();
+  IRD_RETURN_IF_ERROR(CheckSize(size, std::ssize(rows.names)));
+  rows.values.setZero(size, std::ssize(rows.names));
+  for (const FeatureRows* part : {&mapped.distinct(), &changed.rows}) {
+    for (int row = 0; row < part->size(); ++row) Append(*part, row, rows);
+  }
+  std::vector<int32_t> kinds = mapped.kinds();
+  for (const auto& [state, row] : changed.row_of) kinds[state] = mapped.kind_count() + row;
+  return Site{Grid(site.grid.width(), std::move(flags), site.grid.options()),
+              FeatureTable(std::move(rows), std::move(kinds), 1, walls), site.layers};
+}
+
+}  // namespace ird

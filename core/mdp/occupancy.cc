@@ -1,0 +1,100 @@
+#include "core/mdp/occupancy.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/container/inlined_vector.h"
+#include "base/status.h"
+#include "core/compute/pacer.h"
+#include "core/mdp/flow.h"
+
+namespace ird {
+
+int LikeliestOutcome(const Mdp& mdp, int state, int action) {
+  absl::InlinedVector<Outcome, 4> outcomes;
+  mdp.ForEachOutcome(state, action, [&](int next, double chance) {
+    // Only on a grid can two moves land on one state, and there are at most three.
+    const auto same =
+        mdp.grid() != nullptr ? std::ranges::find(outcomes, next, &Outcome::state) : outcomes.end();
+    (same != outcomes.end() ? *same : outcomes.emplace_back(Outcome{next})).probability += chance;
+  });
+  return std::ranges::max_element(outcomes, {}, &Outcome::probability)->state;
+}
+
+Occupancy OccupancyOf(const Mdp& mdp, const Path& path) {
+  Occupancy occupancy;
+  for (size_t step = 0; step < path.states.size(); ++step) {
+    occupancy.visits.push_back({path.states[step], path.actions[step], 1});
+  }
+  occupancy.final_states = {{LikeliestOutcome(mdp, path.states.back(), path.actions.back()), 1}};
+  return occupancy;
+}
+
+double Occupancy::Total(const Mdp& mdp, const RewardTable& reward) const {
+  double total = 0;
+  for (const auto& [state, action, count] : visits) {
+    total += count * mdp.lengths()[action] * reward.at(state, action);
+  }
+  return total;
+}
+
+Vector Occupancy::KindLengths(const Mdp& mdp) const {
+  Vector lengths = Vector::Zero(mdp.features().kind_count());
+  for (const auto& [state, action, count] : visits) {
+    lengths[mdp.features().kind(state, action)] += count * mdp.lengths()[action];
+  }
+  return lengths;
+}
+
+Vector Occupancy::FeatureTotals(const Mdp& mdp) const {
+  return mdp.features().rows().transpose() * KindLengths(mdp);
+}
+
+absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Context& context,
+                                 const OccupyOptions& options) {
+  if (mdp.is_deterministic() && mdp.initial().size() == 1 &&
+      dynamic_cast<const DeterministicPolicy*>(&policy) != nullptr) {
+    return OccupancyOf(mdp, LikeliestPath(mdp, policy, options.first_step));
+  }
+  Flow flow(mdp, policy, options.counted);
+  Pacer pacer;
+  for (int step = options.first_step; step < mdp.horizon(); ++step) {
+    flow.Advance(step);
+    IRD_RETURN_IF_ERROR(pacer.Check(context, std::ssize(flow.states()) * mdp.action_count()));
+  }
+  Occupancy occupancy = ListOccupancy(
+      mdp, [&](int state, int action) { return flow.visits(state, action); },
+      [&](int state) { return flow.mass(state); });
+  occupancy.total_stddev = std::sqrt(std::max(flow.variance(), 0.0));
+  return occupancy;
+}
+
+Occupancy ListOccupancy(const Mdp& mdp, absl::FunctionRef<double(int, int)> visits,
+                        absl::FunctionRef<double(int)> finals) {
+  Occupancy occupancy;
+  for (int state = 0; state < mdp.state_count(); ++state) {
+    for (int action = 0; action < mdp.action_count(); ++action) {
+      const double count = visits(state, action);
+      if (count > 0) occupancy.visits.push_back({state, action, count});
+    }
+    if (const double mass = finals(state); mass > 0)
+      occupancy.final_states.push_back({state, mass});
+  }
+  return occupancy;
+}
+
+Path LikeliestPath(const Mdp& mdp, const Policy& policy, int first_step) {
+  Path path;
+  std::vector<double> probabilities(mdp.action_count());
+  int state = mdp.likeliest_start();
+  for (int step = first_step; step < mdp.horizon(); ++step) {
+    policy.Probabilities(step, state, absl::MakeSpan(probabilities));
+    const int action = std::ranges::max_element(probabilities) - probabilities.begin();
+    path.states.push_back(state);
+    path.actions.push_back(action);
+    state = LikeliestOutcome(mdp, state, action);
+  }
+  return path;
+}
+
+}  // namespace ird

@@ -1,0 +1,52 @@
+// Where a policy takes the robot.
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/compute/context.h"
+#include "core/mdp/mdp.h"
+#include "core/mdp/policy.h"
+
+namespace ird {
+
+struct StateAction {
+  int32_t state = 0;
+  int32_t action = 0;
+  double count = 0;  // How often an episode takes that action there, in expectation.
+};
+
+struct Occupancy {
+  std::vector<StateAction> visits;    // Those above 0; a pair may come more than once.
+  std::vector<Outcome> final_states;  // After the last step.
+  double total_stddev = 0;  // Of the reward that was counted, from one episode to the next.
+
+  double Total(const Mdp& mdp, const RewardTable& reward) const;
+  Vector KindLengths(const Mdp& mdp) const;  // The expected length travelled on each kind.
+  Vector FeatureTotals(const Mdp& mdp) const;
+};
+
+struct OccupyOptions {
+  int first_step = 0;  // The step of the policy at which the robot is at the MDP's start.
+  const RewardTable* counted = nullptr;
+};
+
+// Costs in proportion to the states that the policy can reach.
+absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Context& context,
+                                 const OccupyOptions& options = {});
+
+// The entries above 0 of visits(state, action) and finals(state), in order.
+Occupancy ListOccupancy(const Mdp& mdp, absl::FunctionRef<double(int, int)> visits,
+                        absl::FunctionRef<double(int)> finals);
+
+// From the likeliest start, the likeliest action and outcome. One entry per step.
+struct Path {
+  std::vector<int32_t> states;
+  std::vector<int32_t> actions;
+};
+
+Path LikeliestPath(const Mdp& mdp, const Policy& policy, int first_step = 0);
+int LikeliestOutcome(const Mdp& mdp, int state, int action);
+Occupancy OccupancyOf(const Mdp& mdp, const Path& path);
+
+}  // namespace ird

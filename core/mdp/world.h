@@ -1,0 +1,43 @@
+// A world as a user gives it: a site for routes, an MDP for episodes, or a grid that is both.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "core/mdp/mdp.h"
+
+namespace ird {
+
+class World {
+ public:
+  explicit World(Mdp tabular);
+  // A `horizon` of 0 takes the default where the grid has a start and a goal.
+  World(Site site, std::optional<Cell> start, int horizon);
+
+  const std::shared_ptr<const Site>& site() const { return site_; }  // Null if it is tabular.
+  // Or why there are none: no start, no horizon, or more steps than kMaxStateSteps.
+  const absl::StatusOr<Mdp>& episodes() const { return episodes_; }
+  // A grid with no goal and no horizon, on which a proxy reward is a price list.
+  bool is_site() const { return is_site_; }
+
+  const FeatureTable& features() const { return *features_; }
+  int state_count() const { return state_count_; }
+  int action_count() const { return action_count_; }
+  int horizon() const { return horizon_; }  // 0 if there is none.
+  int64_t bytes() const { return bytes_; }
+
+ private:
+  void Adopt(Mdp mdp);
+
+  std::shared_ptr<const Site> site_;
+  absl::StatusOr<Mdp> episodes_;
+  std::shared_ptr<const FeatureTable> features_;
+  bool is_site_ = false;
+  int state_count_;
+  int action_count_;
+  int horizon_;
+  int64_t bytes_;
+};
+
+}  // namespace ird

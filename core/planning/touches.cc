@@ -1,0 +1,210 @@
+#include "core/planning/touches.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/status.h"
+
+namespace ird {
+namespace {
+
+// Small enough not to step over the penalties at which a plan is both safe and worth following.
+constexpr double kPenaltyGrowth = 4;
+
+bool Is(const Mdp& mdp, int state, Grid::Flag flag) {
+  return mdp.grid() != nullptr && mdp.grid()->Is(state, flag);
+}
+
+Vector AsNumbers(const std::vector<uint8_t>& flags) {
+  return Eigen::VectorX<uint8_t>::Map(flags.data(), std::ssize(flags)).cast<double>();
+}
+
+Vector WeighKinds(const Mdp& mdp, const RewardModel& model,
+                  const std::vector<uint8_t>& unfamiliar) {
+  Vector weights = AsNumbers(unfamiliar);
+  const int start = mdp.likeliest_start();
+  if (mdp.initial().size() > 1 || !IsTrespassing(mdp, unfamiliar, start)) return weights;
+  const FeatureTable& features = mdp.features();
+  Reason own;
+  for (int action = 0; action < features.stride(); ++action) {
+    own.Merge(model.Why(features.distinct(), features.kind(start, action)));
+  }
+  for (int kind = 0; kind < features.kind_count(); ++kind) {
+    if (unfamiliar[kind] != 0 && !model.IsSameHazard(own, model.Why(features.distinct(), kind))) {
+      weights[kind] = mdp.horizon() + 2;
+    }
+  }
+  return weights;
+}
+
+// The horizon times the range of the step rewards, from the worst familiar one to the best of all.
+double FirstPenalty(const Mdp& mdp, const RewardTable& touches, const RewardTable& lowest,
+                    const RewardTable& highest) {
+  const int stride = std::max(touches.stride, lowest.stride);
+  const double longest = std::ranges::max(mdp.lengths());
+  double least = HUGE_VAL, most = -HUGE_VAL;
+  for (int state = 0; state < mdp.state_count(); ++state) {
+    if (Is(mdp, state, Grid::kBlocked)) continue;
+    for (int action = 0; action < stride; ++action) {
+      const double low = lowest.at(state, action), high = highest.at(state, action);
+      most = std::max({most, high, high * longest});
+      if (touches.at(state, action) == 0) least = std::min({least, low, low * longest});
+    }
+  }
+  return mdp.horizon() * (most > least ? most - least : std::max(std::abs(most), 1.0));
+}
+
+}  // namespace
+
+Touches::Touches(const Mdp& mdp, const RewardModel& model, const std::vector<uint8_t>& unfamiliar)
+    : Touches(mdp, WeighKinds(mdp, model, unfamiliar)) {
+  tolerance_ = model.risk().touch_tolerance;
+}
+
+Touches Touches::Plain(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar) {
+  return {mdp, AsNumbers(unfamiliar)};
+}
+
+Touches::Touches(const Mdp& mdp, const Vector& by_kind) : mdp_(mdp) {
+  const Grid* grid = mdp.grid();
+  const bool any_unfamiliar = by_kind.dot(mdp.features().counts()) > 0;
+  const bool any_keep_out = grid != nullptr && grid->Has(Grid::kKeepOut);
+  if (!any_unfamiliar && !any_keep_out) return;
+  touches_ = mdp.features().Tabulate(by_kind);
+  final_touches_.resize(mdp.state_count());
+  for (int state = 0; state < mdp.state_count(); ++state) {
+    const double* first = &touches_.values[static_cast<size_t>(state) * touches_.stride];
+    final_touches_[state] = *std::min_element(first, first + touches_.stride);
+  }
+  if (any_unfamiliar && grid != nullptr && grid->options().diagonal) AddCorners();
+  // The moves themselves keep a robot out of such a zone. This sends one inside out the shortest
+  // way.
+  for (int state = 0; any_keep_out && state < mdp.state_count(); ++state) {
+    for (int action = 0; grid->Is(state, Grid::kKeepOut) && action < touches_.stride; ++action) {
+      double& touch = touches_.values[static_cast<size_t>(state) * touches_.stride + action];
+      touch = std::max(touch, 1.0);
+    }
+  }
+}
+
+void Touches::AddCorners() {
+  const Grid& grid = *mdp_.grid();
+  const std::vector<double>& own = final_touches_;
+  touches_ = {.values = std::vector<double>(own.size() * 8), .stride = 8};
+  for (int state = 0; state < grid.cell_count(); ++state) {
+    const auto touches = [&](int move) {
+      if (move < 4 || grid.Land(state, move) == state) return own[state];
+      return std::max(
+          {own[state], own[state + kMoves[move].x], own[state + kMoves[move].y * grid.width()]});
+    };
+    for (int action = 0; action < 8; ++action) {
+      double expected = 0;
+      grid.ForEachMove(action, [&](int move, double share) { expected += share * touches(move); });
+      touches_.values[state * size_t{8} + action] = expected / mdp_.lengths()[action];
+    }
+  }
+}
+
+absl::StatusOr<Optimum> Touches::Solve(const RewardTable& reward, double penalty,
+                                       const Context& context) const {
+  if (empty()) return ValueIteration(mdp_, reward, context);
+  RewardTable fenced{.stride = std::max(touches_.stride, reward.stride)};
+  fenced.values.resize(static_cast<size_t>(mdp_.state_count()) * fenced.stride);
+  std::vector<double> final_values(mdp_.state_count());
+  double* value = fenced.values.data();
+  for (int state = 0; state < mdp_.state_count(); ++state) {
+    final_values[state] = -penalty * final_touches_[state];
+    for (int action = 0; action < fenced.stride; ++action) {
+      *value++ = reward.at(state, action) - penalty * touches_.at(state, action);
+    }
+  }
+  return ValueIteration(mdp_, fenced, context, final_values);
+}
+
+absl::StatusOr<Optimum> Touches::Fewest(const Context& context) const {
+  return Solve({.values = std::vector<double>(mdp_.state_count())}, 1, context);
+}
+
+double Touches::Expected(const Occupancy& occupancy) const {
+  if (empty()) return 0;
+  double total = occupancy.Total(mdp_, touches_);
+  for (const auto& [state, chance] : occupancy.final_states)
+    total += chance * final_touches_[state];
+  return total;
+}
+
+absl::Status Touches::RaisePenalty(
+    const RewardTable& lowest, const RewardTable& highest,
+    absl::FunctionRef<absl::StatusOr<const Occupancy*>(double)> attempt,
+    const Context& context) const {
+  if (empty()) return attempt(0).status();
+  std::optional<double> fewest;
+  const double first = FirstPenalty(mdp_, touches_, lowest, highest);
+  // Beyond that factor the rewards are lost in rounding.
+  for (double factor = 1; factor < 1e15; factor *= kPenaltyGrowth) {
+    IRD_ASSIGN_OR_RETURN(const Occupancy* occupancy, attempt(factor * first));
+    const double expected = Expected(*occupancy);
+    if (expected > tolerance_ && !fewest) {
+      IRD_ASSIGN_OR_RETURN(const Optimum safest, Fewest(context));
+      fewest = -safest.value;
+    }
+    if (expected <= fewest.value_or(0) * (1 + 1e-9) + tolerance_) break;
+  }
+  return absl::OkStatus();
+}
+
+// An action's regret is how many more touches follow it than the safest action there. The regrets
+// that an episode collects add up to its touches beyond the fewest.
+absl::StatusOr<RewardTable> Touches::BarredActions(const Context& context) const {
+  if (empty()) return RewardTable();
+  IRD_ASSIGN_OR_RETURN(const Optimum safest, Fewest(context));
+  const int actions = mdp_.action_count();
+  Matrix regrets(mdp_.state_count(), actions);
+  for (int state = 0; state < mdp_.state_count(); ++state) {
+    for (int action = 0; action < actions; ++action) {
+      double& touches = regrets(state, action) =
+          mdp_.lengths()[action] * touches_.at(state, action);
+      mdp_.ForEachOutcome(
+          state, action, [&](int next, double chance) { touches -= chance * safest.values[next]; });
+    }
+    const double least = regrets.row(state).minCoeff();
+    regrets.row(state).array() -= least * (1 + 1e-12);
+  }
+  RewardTable barred{.values = std::vector<double>(regrets.size()), .stride = actions};
+  RewardTable allowed_regrets = barred;
+  // One small risk may use the whole tolerance, but one that can be repeated must share it.
+  for (double most = tolerance_;; most /= kPenaltyGrowth) {
+    for (Eigen::Index i = 0; i < regrets.size(); ++i) {
+      const double regret = regrets.data()[i];
+      barred.values[i] = regret > most ? 1 : 0;
+      allowed_regrets.values[i] =
+          regret > most ? kBarredReward : regret / mdp_.lengths()[i % actions];
+    }
+    if (most * mdp_.horizon() <= tolerance_) break;
+    IRD_ASSIGN_OR_RETURN(const double worst, OptimalValue(mdp_, allowed_regrets, context));
+    if (worst <= tolerance_) break;
+  }
+  return std::ranges::count(barred.values, 1.0) > 0 ? barred : RewardTable();
+}
+
+std::vector<int32_t> UnfamiliarStates(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar) {
+  std::vector<int32_t> states;
+  if (std::ranges::count(unfamiliar, 1) == 0) return states;
+  const FeatureTable& features = mdp.features();
+  for (int state = 0; state < mdp.state_count(); ++state) {
+    int action = 0;
+    while (action < features.stride() && unfamiliar[features.kind(state, action)] == 0) ++action;
+    if (action < features.stride() && !Is(mdp, state, Grid::kBlocked)) states.push_back(state);
+  }
+  return states;
+}
+
+bool IsTrespassing(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar, int state) {
+  if (Is(mdp, state, Grid::kKeepOut)) return true;
+  for (int action = 0; action < mdp.features().stride(); ++action) {
+    if (unfamiliar.empty() || unfamiliar[mdp.features().kind(state, action)] == 0) return false;
+  }
+  return true;
+}
+
+}  // namespace ird

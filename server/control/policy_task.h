@@ -1,0 +1,84 @@
+// Steers a robot through an episode by a policy, which it replaces when the world changes or the
+// robot is not where the policy is sound.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/random/random.h"
+#include "server/control/task.h"
+#include "server/planners/episodes.h"
+
+namespace ird::server {
+
+class PolicyTask : public Task {
+ public:
+  const Grid* grid() const final { return mdp_.grid(); }
+  int state_count() const final { return mdp_.state_count(); }
+  std::optional<int> start() const final { return mdp_.likeliest_start(); }
+
+  absl::Status Apply(const CellChanges& changes) final;
+  absl::Status Steer(int state, const v1::ControlRequest& request,
+                     v1::ControlResponse& response) final;
+
+ protected:
+  struct Course {
+    Mdp mdp;
+    std::shared_ptr<const Policy> policy;
+    std::vector<uint8_t> unfamiliar;  // By kind; may be empty.
+    Reservation memory;
+    std::optional<v1::Stop> stop;  // Instead of the policy, for a robot that is still at `state`.
+    int state = 0;                 // Where the robot was when this was planned,
+    int first_step = 0;            // and the step of the episode that is the policy's step 0.
+    bool escape = false;           // It only leads off ground that the robot should not be on.
+  };
+
+  // A move that the robot was told to make.
+  struct Order {
+    int state = 0;
+    int action = 0;
+  };
+
+  PolicyTask(Call& call, StoredWorld world, Mdp mdp, Objective objective)
+      : call_(call),
+        world_(std::move(world)),
+        mdp_(std::move(mdp)),
+        objective_(std::move(objective)) {}
+
+  // Plans for the world as the task gives it, so that a task which cannot be done is refused.
+  absl::Status Open();
+
+  virtual absl::StatusOr<Course> Solve(const Mdp& world) const = 0;
+  // `rest` is the world as it now is, from where the robot is and for the steps that are left.
+  virtual absl::StatusOr<Course> SolveAgain(const Mdp& rest, int step) const = 0;
+  // For a robot that is not where its last order, if any, was likeliest to take it.
+  virtual absl::StatusOr<bool> StillHolds(const Course& course, int state, int step,
+                                          const std::optional<Order>& last) const = 0;
+
+  bool Blocked(int state) const;
+
+  const Call& call() const { return call_; }
+  const Mdp& mdp() const { return mdp_; }
+  const Objective& objective() const { return objective_; }
+
+ private:
+  std::optional<v1::Stop> Finished(int state, int step) const;
+  absl::StatusOr<bool> NeedsNewCourse(int state, int step) const;
+  absl::StatusOr<Course> Replan(int state, int step) const;
+  absl::StatusOr<Course> Escape(const Mdp& rest) const;
+  void WriteMove(int state, int step, v1::Move& move);
+
+  Call& call_;
+  const StoredWorld world_;  // Keeps its memory counted.
+  const Mdp mdp_;
+  const Objective objective_;
+  CellChanges changes_;
+  Reservation memory_;
+  std::optional<Course> course_;
+  std::optional<Order> last_;
+  std::vector<double> probabilities_;
+  absl::BitGen random_;
+};
+
+}  // namespace ird::server
