@@ -7,3 +7,9 @@ target_link_libraries(ird_base INTERFACE absl::status absl::statusor absl::strin
 add_library(ird_root INTERFACE)
 target_include_directories(ird_root INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(ird_root INTERFACE ird_base)
+
+# Apart from the above, so that the client library does without utf8proc.
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+add_library(ird_text STATIC)
+ird_sources(ird_text .)
+target_link_libraries(ird_text PUBLIC ird_base PRIVATE PkgConfig::utf8proc)

@@ -1,25 +1,74 @@
 // How errors are worded and passed on.
 #pragma once
 
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 
 namespace ird {
 
-// A refusal of bad input, as "<field>: <value and rule>". Clients rely on that form to point at a
-// line of the user's file.
+// What a program may act on travels beside the message, as payloads under these keys. The server
+// sends them as the fields of ird.v1.Error, whose comments list the reasons.
+inline constexpr char kReasonKey[] = "ird/reason";
+inline constexpr char kFieldKey[] = "ird/field";
+inline constexpr char kFeaturesKey[] = "ird/features";
+inline constexpr char kRetryKey[] = "ird/retry";  // In milliseconds.
+inline constexpr char kErrorKey[] = "type.googleapis.com/ird.v1.Error";
+
+inline absl::Status With(absl::Status status, absl::string_view key, absl::string_view value) {
+  status.SetPayload(key, absl::Cord(value));
+  return status;
+}
+
+// Empty if there is none.
+inline std::string PayloadOf(const absl::Status& status, absl::string_view key) {
+  return std::string(status.GetPayload(key).value_or(absl::Cord()));
+}
+
+inline absl::Status Because(absl::string_view reason, absl::Status status,
+                            const std::vector<std::string>& features = {}) {
+  if (!features.empty()) status = With(status, kFeaturesKey, absl::StrJoin(features, "\n"));
+  return With(std::move(status), kReasonKey, reason);
+}
+
+inline std::vector<std::string> FeaturesOf(const absl::Status& status) {
+  return absl::StrSplit(PayloadOf(status, kFeaturesKey), '\n', absl::SkipEmpty());
+}
+
+// The same code and payloads, in other words.
+template <typename... Words>
+absl::Status Reword(const absl::Status& status, const Words&... words) {
+  absl::Status reworded(status.code(), absl::StrCat(words...));
+  status.ForEachPayload(
+      [&](absl::string_view key, const absl::Cord& value) { reworded.SetPayload(key, value); });
+  return reworded;
+}
+
+// A refusal of bad input, as "<field>: <value and rule>".
 template <typename... Words>
 absl::Status Invalid(absl::string_view field, const Words&... words) {
-  return absl::InvalidArgumentError(absl::StrCat(field, ": ", words...));
+  return With(absl::InvalidArgumentError(absl::StrCat(field, ": ", words...)), kFieldKey, field);
 }
 
 // Makes the field of such a refusal relative to the message that holds `parent`.
 inline absl::Status Within(absl::string_view parent, absl::Status status) {
   if (!absl::IsInvalidArgument(status)) return status;
-  return absl::InvalidArgumentError(absl::StrCat(parent, ".", status.message()));
+  return With(Reword(status, parent, ".", status.message()), kFieldKey,
+              absl::StrCat(parent, ".", PayloadOf(status, kFieldKey)));
+}
+
+// A refusal for want of room, which the same call may find later.
+template <typename... Words>
+absl::Status Busy(const Words&... words) {
+  return With(Because("BUSY", absl::ResourceExhaustedError(absl::StrCat(words...))), kRetryKey,
+              "50");
 }
 
 template <typename T>

@@ -91,10 +91,11 @@ void TimeSteps(Peer& server, Peer& echo) {
        request.Clear()) {
     if (request.has_route()) route = request.route();
     *route.mutable_start() = request.cell();
-    std::cout << Seconds([&] { return server.Step(request); }) << ' '
-              << Seconds([&] { return echo.Step(request); }) << ' '
-              << (request.changes().empty() ? 0 : Seconds([&] { return server.Route(route); }))
-              << '\n';
+    std::cout << Seconds([&] { return server.Step(request); }) << ' ' << Seconds([&] {
+      return echo.Step(request);
+    }) << ' ' << (request.changes().empty() && request.patches().empty() ? 0 : Seconds([&] {
+      return server.Route(route);
+    })) << '\n';
   }
 }
 

@@ -5,8 +5,8 @@ pkg_check_modules(Clp REQUIRED IMPORTED_TARGET clp)
 
 # Each folder is a library that may use only those before it. Its include path holds a link to each
 # of those folders and nothing else, so including a later one does not compile.
-set(earlier ird_base)
-foreach(layer IN ITEMS compute mdp inference risk planning routing target questions)
+set(earlier ird_text)
+foreach(layer IN ITEMS compute mdp perception inference risk planning routing target questions)
   set(library ird_core_${layer})
   add_library(${library} STATIC)
   ird_sources(${library} ${layer})
@@ -25,6 +25,9 @@ foreach(layer IN ITEMS compute mdp inference risk planning routing target questi
   endif()
   set(earlier ${library})
 endforeach()
+
+# At -O2, GCC leaves the loops over rows of cells scalar.
+target_compile_options(ird_core_routing PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 
 add_library(ird_core INTERFACE)
 target_link_libraries(ird_core INTERFACE ${earlier} ird_root)

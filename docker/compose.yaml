@@ -12,11 +12,23 @@ x-image: &image
 services:
   credentials:
     <<: *image
-    entrypoint: ird-credentials /etc/ird/credentials server ${IRD_HOSTS:-}
+    # The keys that make and prove callers stay in a volume that the server never sees. Any that are
+    # in the server's volume are moved out.
+    entrypoint:
+      - bash
+      - -ec
+      - |
+        all=/var/lib/ird/credentials served=/etc/ird/credentials
+        [[ -d $$all || ! -d $$served ]] || cp -a $$served $$all
+        ird-credentials $$all server ${IRD_HOSTS:-}
+        mkdir -p $$served
+        rm -f $$served/{ca.key,{robot,designer}.{key,pem}}
+        cp -p $$all/{ca.pem,server.{key,pem},*.token} $$served
     healthcheck:
       disable: true
     network_mode: none
     volumes:
+      - authority:/var/lib/ird
       - credentials:/etc/ird
 
   server:
@@ -35,5 +47,6 @@ services:
       - credentials:/etc/ird:ro
 
 volumes:
+  authority:
   credentials:
   store:

@@ -3,24 +3,49 @@
 #include <algorithm>
 #include <limits>
 
+#include "absl/time/clock.h"
+#include "server/admission/cost.h"
+#include "server/admission/heap.h"
+
 namespace ird::server {
 
 constexpr int kUnbounded = std::numeric_limits<int>::max();
+
+int64_t Capacity::max_request_bytes() const {
+  return std::min<int64_t>(kMaxMessageBytes, memory_bytes / 4);
+}
 
 // There are more places than threads, so that a few long calls do not hold up all the short ones.
 Backend::Backend(Store& store, const Capacity& capacity)
     : store(store),
       capacity(capacity),
+      store_watch(store, absl::Seconds(capacity.outage_grace_seconds)),
       pool(capacity.threads),
-      memory(capacity.memory_bytes),
       cache(capacity.cache_bytes),
       lookups("lookups", 16, capacity.queue_length),
       plans("plans", 2 * capacity.threads + 2, capacity.queue_length),
+      writes("writes", capacity.threads + 2, capacity.queue_length),
       inferences("inferences", std::max(2, capacity.threads / 4), capacity.queue_length),
       streams("streams", capacity.streams, 0),
-      uploads("uploads", 4, capacity.queue_length),
+      uploads("uploads",
+              std::clamp<int64_t>(capacity.memory_bytes / 4 / capacity.max_request_bytes(), 2, 4),
+              capacity.queue_length),
+      preparations("preparations", capacity.threads + 2, kUnbounded),
+      openings("openings", capacity.threads + 2, kUnbounded),
       replans("replans", 2 * capacity.threads + 2, kUnbounded),
-      bulk_reads("bulk reads", 2, kUnbounded) {}
+      fixed_bytes_(std::min(ResidentBytes(), capacity.memory_bytes / 2) - HeapBytes()) {}
+
+int64_t Backend::UsedBytes() const {
+  return fixed_bytes_ + HeapBytes() + std::max(0, arriving - 1) * capacity.max_request_bytes();
+}
+
+bool Backend::IsSteering() const {
+  return absl::Now() - absl::FromUnixNanos(last_step_) < absl::Seconds(3);
+}
+
+void Backend::NoteStep() {
+  last_step_.store(absl::GetCurrentTimeNanos(), std::memory_order_relaxed);
+}
 
 std::shared_ptr<ThreadPool> Backend::BackgroundPool() {
   absl::MutexLock lock(&mutex_);

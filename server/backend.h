@@ -7,7 +7,7 @@
 #include "core/compute/thread_pool.h"
 #include "server/admission/cache.h"
 #include "server/admission/gate.h"
-#include "server/admission/memory.h"
+#include "server/catalog/store_watch.h"
 #include "server/store/store.h"
 
 namespace ird::server {
@@ -18,6 +18,10 @@ struct Capacity {
   int64_t cache_bytes = int64_t{1} << 28;  // A part of `memory_bytes`.
   int queue_length = 64;                   // Of each kind of call.
   int streams = 1000;
+  double outage_grace_seconds = 3600;
+
+  // A larger request could not be parsed, built and stored within the memory anyway.
+  int64_t max_request_bytes() const;
 };
 
 class Backend {
@@ -27,26 +31,40 @@ class Backend {
   // The threads of background work. They last only while some is running: see Call.
   std::shared_ptr<ThreadPool> BackgroundPool();
 
+  // The heap, what the program took before it served anyone, and the most that uploads may hold in
+  // gRPC's buffers. One upload is left out: it is the quarter by which the budget may be passed.
+  int64_t UsedBytes() const;
+
+  // Whether a robot has taken a step, other than its first, in the last few seconds.
+  bool IsSteering() const;
+  void NoteStep();
+
   Store& store;
   const Capacity capacity;
+  StoreWatch store_watch;
   ThreadPool pool;
-  MemoryBudget memory;
   Cache cache;
 
   // Each kind of call has its own gate, so that a flood of one cannot shut the others out.
   Gate lookups;
   Gate plans;
+  Gate writes;
   Gate inferences;
   Gate streams;
   Gate uploads;  // Create requests that are still arriving, and whose size is not yet known.
-  // These two are for calls that have been admitted, which wait here and are never refused.
+  // These three are for calls that have been admitted, which wait here and are never refused.
+  Gate preparations;  // Of what goes into the cache.
+  Gate openings;      // A stream's first plan, and any other that is long.
   Gate replans;
-  Gate bulk_reads;  // A record's size is known, and can be reserved, only once it has been read.
 
   std::atomic<int> calls = 0;          // In any stage, streams included.
+  std::atomic<int> arriving = 0;       // Uploads that are being read.
+  std::atomic<int> requests = 0;       // Being answered.
   std::atomic<bool> draining = false;  // Streams then end, so that robots move to another server.
 
  private:
+  const int64_t fixed_bytes_;
+  std::atomic<int64_t> last_step_ = 0;  // In nanoseconds since 1970.
   absl::Mutex mutex_;
   std::weak_ptr<ThreadPool> background_pool_ ABSL_GUARDED_BY(mutex_);
 };

@@ -3,9 +3,10 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <thread>
 #include <typeinfo>
-#include <vector>
 
 #include "base/status.h"
 #include "core/compute/context.h"
@@ -13,64 +14,95 @@
 
 namespace ird::server {
 
+template <typename T>
+using Shared = absl::StatusOr<std::shared_ptr<const T>>;
+
 // For one thread at a time, but for context(), which any thread may use.
 class Call {
  public:
-  // `interrupt` is as in Context.
-  explicit Call(Backend& backend, std::function<absl::Status()> interrupt = nullptr)
-      : backend_(backend), context_{.pool = &backend.pool, .interrupt = std::move(interrupt)} {
-    ++backend_.calls;
-  }
-  ~Call() {
-    held_.clear();
-    --backend_.calls;
-  }
+  // `interrupt` is as in Context. Whatever may wait or take long polls it first.
+  explicit Call(Backend& backend, std::function<absl::Status()> interrupt = nullptr);
+  Call(const Call&) = delete;
 
   Backend& backend() const { return backend_; }
 
-  // The shared pool, and an interrupt that fails once the caller has gone or its deadline is past.
+  // The shared pool, the memory budget, and an interrupt that fails once the caller has gone, its
+  // deadline is past or memory was refused.
   const Context& context() const { return context_; }
 
-  // Ask before allocating anything that grows with the request. It waits a little if other calls
-  // may give memory back, and otherwise fails with RESOURCE_EXHAUSTED.
-  absl::StatusOr<Reservation> Reserve(int64_t bytes) const;
-  absl::StatusOr<Reservation> ReserveNow(int64_t bytes) const;
-  // Reserves, and keeps the memory until the call ends: for a reply.
-  absl::Status Hold(int64_t bytes);
-  void Hold(Reservation memory) { held_.push_back(std::move(memory)); }
+  // What this thread allocates from now on is the call's own.
+  void MeterThisThread();
 
-  // A stream takes this round each plan that it computes. Other calls have their turn already.
-  absl::StatusOr<Gate::Turn> AwaitReplan() const { return backend_.replans.Enter(context_); }
+  // A call has a turn at one gate at a time.
+  absl::Status Enter(Gate& gate);
+  bool has_turn() const { return turn_ != nullptr; }
+  void Leave() { turn_.reset(); }
 
-  // Runs long `work` on threads that give way to control streams, and waits for it.
-  absl::Status RunInBackground(absl::FunctionRef<absl::Status(const Context&)> work) const;
+  // Runs `work` on threads that give way to control streams, and waits for it.
+  absl::Status RunInBackground(absl::FunctionRef<absl::Status(Call&)> work);
 
-  // The T for `key`, which must hold the uid of every resource, and every option, that it depends
-  // on. An empty key, as for an inline world, keeps nothing. `make` returns
-  // absl::StatusOr<std::shared_ptr<const T>>, and T::bytes() counts against the memory budget for
-  // as long as anyone holds the result.
-  template <typename T, typename Make>
-  absl::StatusOr<std::shared_ptr<const T>> Cached(absl::string_view key, const Make& make) const {
-    const std::string typed_key = key.empty() ? "" : absl::StrCat(typeid(T).name(), " ", key);
-    IRD_ASSIGN_OR_RETURN(auto entry, Fetch(typed_key, [&]() -> absl::StatusOr<Sized> {
-                           IRD_ASSIGN_OR_RETURN(std::shared_ptr<const T> value, make());
-                           return Sized{value, static_cast<int64_t>(value->bytes())};
-                         }));
-    return std::shared_ptr<const T>(entry, static_cast<const T*>(entry->value.get()));
+  // Returns use(store, context), which ends when the database is found to be out.
+  template <typename Use>
+  auto WithStore(const Use& use) {
+    decltype(use(backend_.store, context_)) result;
+    const absl::Status status = AwaitStore(
+        [&](const Context& context) { return StatusOf(result = use(backend_.store, context)); });
+    if (!status.ok()) result = status;
+    return result;
   }
 
- private:
-  struct Sized {
-    std::shared_ptr<const void> value;
-    int64_t bytes = 0;
-  };
+  // The T for `key`, which must hold the uid of every resource, and every option, that it depends
+  // on. make(call) returns a Shared<T>. It runs once for all who want it, and goes on for a while
+  // after they have left. An empty key, as for an inline world, keeps nothing.
+  template <typename T, typename Make>
+  Shared<T> Cached(absl::string_view key, const Make& make) {
+    return Fetch<T>(key, make, /*shared=*/true);
+  }
+  // The same, for a key that nobody else can know yet.
+  template <typename T, typename Make>
+  Shared<T> Kept(absl::string_view key, const Make& make) {
+    return Fetch<T>(key, make, /*shared=*/false);
+  }
 
-  absl::StatusOr<std::shared_ptr<const Cache::Entry>> Fetch(
-      const std::string& key, absl::FunctionRef<absl::StatusOr<Sized>()> make) const;
+  // Set where a name was taken to be what it was this long ago, as the database does not answer.
+  std::optional<double> unconfirmed_seconds;
+
+ private:
+  using MakeValue = absl::FunctionRef<absl::StatusOr<Cache::Value>(Call&)>;
+
+  static absl::Status StatusOf(const absl::Status& status) { return status; }
+  template <typename T>
+  static absl::Status StatusOf(const absl::StatusOr<T>& result) {
+    return result.status();
+  }
+
+  template <typename T, typename Make>
+  Shared<T> Fetch(absl::string_view key, const Make& make, bool shared) {
+    if (key.empty()) return make(*this);
+    IRD_ASSIGN_OR_RETURN(const Cache::Value value,
+                         FetchValue(absl::StrCat(typeid(T).name(), " ", key), make, shared));
+    return std::static_pointer_cast<const T>(value);
+  }
+
+  absl::StatusOr<Cache::Value> FetchValue(const std::string& key, MakeValue make, bool shared);
+  absl::StatusOr<Cache::Entry> Prepare(const std::string& key, MakeValue make);
+  absl::Status AwaitStore(absl::FunctionRef<absl::Status(const Context&)> use);
+  // Runs `wait` without holding a place that a robot may need.
+  absl::Status Aside(absl::FunctionRef<absl::Status()> wait);
+  absl::Status Check();
+  absl::Status MakeRoom(int64_t bytes);
+  int64_t OwnBytes() const;
 
   Backend& backend_;
+  const std::function<absl::Status()> interrupt_;
   Context context_;
-  std::vector<Reservation> held_;
+  Gate::Turn turn_;
+  bool in_background_ = false;
+  std::thread::id metered_thread_;
+  int64_t metered_from_ = 0;
+  std::atomic<bool> refused_ = false;
+  absl::Mutex mutex_;
+  absl::Status refusal_ ABSL_GUARDED_BY(mutex_);  // Of memory.
 };
 
 }  // namespace ird::server

@@ -13,27 +13,36 @@ namespace ird::server {
 template <typename Response>
 using Send = absl::FunctionRef<void(const Response&)>;
 
-// Takes the one request of a call, waits at `gate`, runs `handle` and sends `response`. An `upload`
-// also waits its turn to be read.
-absl::Status ServeOnce(Call& call, Exchange& exchange, Gate& gate, bool upload,
-                       google::protobuf::Message& request,
-                       const google::protobuf::Message& response,
-                       absl::FunctionRef<absl::Status()> handle);
-
-// Answers each request of a stream with what `step` leaves in `response`.
-absl::Status ServeStream(Call& call, Exchange& exchange, google::protobuf::Message& request,
-                         google::protobuf::Message& response,
-                         absl::FunctionRef<absl::Status()> step);
+// Waits at `gate`, if there is one, parses `wire` into `request`, and runs `handle`.
+absl::Status Dispatch(Call& call, Gate* gate, std::string wire, google::protobuf::Message& request,
+                      absl::FunctionRef<absl::Status()> handle);
 
 template <typename Request, typename Response, typename Handle>
 Method OneRequest(std::string name, Role role, Gate Backend::* gate, Handle handle) {
-  const bool upload = role == Role::kDesigner && gate != &Backend::lookups;
-  return {std::move(name), role, gate, [=](Call& call, Exchange& exchange) {
-            google::protobuf::Arena arena;
-            auto& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
-            auto& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
-            return ServeOnce(call, exchange, call.backend().*gate, upload, request, response,
-                             [&] { return handle(call, exchange, request, response); });
+  struct Once final : Responder {
+    Once(Call& call, Gate& gate, SendReport report, Handle handle)
+        : call(call), gate(gate), report(std::move(report)), handle(handle) {}
+
+    absl::StatusOr<const google::protobuf::Message*> Answer(std::string wire) override {
+      auto& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
+      auto& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
+      IRD_RETURN_IF_ERROR(Dispatch(call, &gate, std::move(wire), request,
+                                   [&] { return handle(call, report, request, response); }));
+      if constexpr (requires { response.unconfirmed_seconds(); }) {
+        if (call.unconfirmed_seconds) response.set_unconfirmed_seconds(*call.unconfirmed_seconds);
+      }
+      return &response;
+    }
+
+    Call& call;
+    Gate& gate;
+    SendReport report;
+    Handle handle;
+    google::protobuf::Arena arena;
+  };
+  return {std::move(name), role, gate,
+          [=](Call& call, SendReport report) -> std::unique_ptr<Responder> {
+            return std::make_unique<Once>(call, call.backend().*gate, std::move(report), handle);
           }};
 }
 
@@ -43,7 +52,7 @@ Method Unary(std::string name, Role role, Gate Backend::* gate,
              absl::Status (*handler)(Call&, Request&, Response&)) {
   return OneRequest<std::remove_const_t<Request>, Response>(
       std::move(name), role, gate,
-      [handler](Call& call, Exchange&, Request& request, Response& response) {
+      [handler](Call& call, const SendReport&, Request& request, Response& response) {
         return handler(call, request, response);
       });
 }
@@ -54,27 +63,35 @@ Method Reporting(std::string name, Role role, Gate Backend::* gate,
                  absl::Status (*handler)(Call&, Request&, Send<Response>, Response&)) {
   return OneRequest<Request, Response>(
       std::move(name), role, gate,
-      [handler](Call& call, Exchange& exchange, Request& request, Response& last) {
-        return handler(
-            call, request, [&](const Response& report) { exchange.Write(report, false); }, last);
+      [handler](Call& call, const SendReport& report, Request& request, Response& last) {
+        return handler(call, request, report, last);
       });
 }
 
-template <typename Stream, typename Request, typename Response>
-absl::Status ServeSession(Call& call, Exchange& exchange,
-                          absl::Status (Stream::*step)(const Request&, Response&)) {
-  Stream stream(call);
-  Request request;
-  Response response;
-  return ServeStream(call, exchange, request, response,
-                     [&] { return (stream.*step)(request, response); });
-}
-
 // Each stream gets a Stream(call), whose Step turns one request into one response.
-template <typename Stream>
-Method Session(std::string name, Role role) {
-  return {std::move(name), role, &Backend::streams, [](Call& call, Exchange& exchange) {
-            return ServeSession(call, exchange, &Stream::Step);
+template <typename Stream, typename Request, typename Response>
+Method Session(std::string name, Role role,
+               absl::Status (Stream::*step)(const Request&, Response&)) {
+  struct Steps final : Responder {
+    Steps(Call& call, decltype(step) method) : call(call), stream(call), method(method) {}
+
+    absl::StatusOr<const google::protobuf::Message*> Answer(std::string wire) override {
+      google::protobuf::Arena arena;
+      auto& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
+      response.Clear();
+      IRD_RETURN_IF_ERROR(Dispatch(call, nullptr, std::move(wire), request,
+                                   [&] { return (stream.*method)(request, response); }));
+      return &response;
+    }
+
+    Call& call;
+    Stream stream;
+    decltype(step) method;
+    Response response;
+  };
+  return {std::move(name), role, &Backend::streams,
+          [step](Call& call, const SendReport&) -> std::unique_ptr<Responder> {
+            return std::make_unique<Steps>(call, step);
           }};
 }
 

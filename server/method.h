@@ -2,7 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <memory>
 #include <string>
 
 #include "absl/types/span.h"
@@ -14,25 +14,27 @@ namespace ird::server {
 // Each may do all that the one before may.
 enum class Role { kRobot, kDesigner };
 
-// The caller's end of one call.
-class Exchange {
- public:
-  virtual ~Exchange() = default;
+// Sends a response that is not the last.
+using SendReport = std::function<void(const google::protobuf::Message&)>;
 
-  // Waits for the next serialised request, which lasts until Release or the next Read. None if the
-  // caller has no more, or has gone.
-  virtual std::optional<absl::string_view> Read() = 0;
-  virtual void Release() {}
-  // False if the caller has gone.
-  virtual bool Write(const google::protobuf::Message& response, bool last) = 0;
+// Answers the one request of a call, or each request of a stream.
+class Responder {
+ public:
+  virtual ~Responder() = default;
+
+  // `request` is serialised. The response lasts until the next. An error ends the call.
+  virtual absl::StatusOr<const google::protobuf::Message*> Answer(std::string request) = 0;
 };
 
 struct Method {
+  bool is_stream() const { return gate == &Backend::streams; }
+  // Its request may be large, so it waits its turn to be read.
+  bool is_upload() const { return role == Role::kDesigner && !name.starts_with("Delete"); }
+
   std::string name;      // As in service.proto.
   Role role;             // The least that may call it.
-  Gate Backend::* gate;  // Where it waits for its turn; `streams` makes it a stream.
-  // Admits the call, reads its requests and writes its responses.
-  std::function<absl::Status(Call&, Exchange&)> serve;
+  Gate Backend::* gate;  // Where it waits for its turn.
+  std::function<std::unique_ptr<Responder>(Call&, SendReport)> open;
 };
 
 // Every RPC of the service.

@@ -16,26 +16,27 @@ namespace ird::server {
 absl::Span<const Method> Methods() {
   using enum Role;
   static const auto* const methods = new std::vector<Method>{
-      Unary("CreateMdp", kDesigner, &Backend::plans, &HandleCreateMdp),
+      Unary("CreateMdp", kDesigner, &Backend::writes, &HandleCreateMdp),
       Unary("GetMdp", kRobot, &Backend::lookups, &HandleGetMdp),
       Unary("ListMdps", kRobot, &Backend::lookups, &HandleListMdps),
-      Unary("DeleteMdp", kDesigner, &Backend::lookups, &HandleDeleteMdp),
+      Unary("DeleteMdp", kDesigner, &Backend::writes, &HandleDeleteMdp),
 
-      Unary("CreateProxyReward", kDesigner, &Backend::plans, &HandleCreateProxyReward),
+      Unary("CreateProxyReward", kDesigner, &Backend::writes, &HandleCreateProxyReward),
       Unary("GetProxyReward", kRobot, &Backend::lookups, &HandleGetProxyReward),
       Unary("ListProxyRewards", kRobot, &Backend::lookups, &HandleListProxyRewards),
-      Unary("DeleteProxyReward", kDesigner, &Backend::lookups, &HandleDeleteProxyReward),
+      Unary("DeleteProxyReward", kDesigner, &Backend::writes, &HandleDeleteProxyReward),
 
       Unary("CreatePosterior", kDesigner, &Backend::inferences, &HandleCreatePosterior),
       Reporting("InferPosterior", kDesigner, &Backend::inferences, &HandleInferPosterior),
       Unary("GetPosterior", kRobot, &Backend::lookups, &HandleGetPosterior),
       Unary("ListPosteriors", kRobot, &Backend::lookups, &HandleListPosteriors),
-      Unary("DeletePosterior", kDesigner, &Backend::lookups, &HandleDeletePosterior),
+      Unary("DeletePosterior", kDesigner, &Backend::writes, &HandleDeletePosterior),
 
       Unary("Plan", kRobot, &Backend::plans, &HandlePlan),
       Unary("PlanRoute", kRobot, &Backend::plans, &HandlePlanRoute),
+      Unary("RateCells", kRobot, &Backend::plans, &HandleRateCells),
       Unary("PlanToTarget", kRobot, &Backend::plans, &HandlePlanToTarget),
-      Session<ControlSession>("Control", kRobot),
+      Session("Control", kRobot, &ControlSession::Step),
 
       Unary("SuggestQuestion", kRobot, &Backend::inferences, &HandleSuggestQuestion),
   };

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: tools/python_env.sh FOLDER
-# Makes a virtual environment over Debian's Python modules, and installs client/python in it.
+# Makes a virtual environment over the modules of $PYTHON, by default Debian's, and installs client/python in it.
 set -euo pipefail
 root=$(dirname "$0")/..
 
@@ -11,5 +11,5 @@ mkdir -p "$copy/client/python"
 cp -r "$root/proto" "$copy"
 cp -r "$root"/client/python/{pyproject.toml,setup.py,src} "$copy/client/python"
 
-/usr/bin/python3 -m venv --clear --system-site-packages --without-pip "$1"
+"${PYTHON:-/usr/bin/python3}" -m venv --clear --system-site-packages --without-pip "$1"
 "$1/bin/python" -m pip install --quiet --no-index --no-build-isolation "$copy/client/python"

@@ -39,7 +39,8 @@ def passes(source: Path, flags: list[str] | None) -> bool:
         return False
     stamp = PASSED / fingerprint(source, flags)
     if not stamp.exists():
-        result = subprocess.run([TIDY, "--quiet", source, "--", *flags], capture_output=True, text=True)
+        result = subprocess.run([TIDY, "--quiet", source, "--", "-Wthread-safety", *flags], capture_output=True,
+                                text=True)
         if result.returncode != 0:
             print(result.stdout or result.stderr, flush=True)
             return False

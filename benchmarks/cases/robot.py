@@ -84,11 +84,13 @@ def _steps(bench: Bench, cells: Array) -> None:
         with bench.server() as server:
             site = _Site(server, bench.rng(), cells)
             start, goal = site.places(2)
-            seconds = site.time_steps(start, goal, (ControlRequest(cell=cell) for cell in site.places(3000)))
+            along = [*site.route(start, goal).cells[:-1]]
+            seconds = np.concatenate([site.time_steps(start, goal, (ControlRequest(cell=cell) for cell in along))
+                                      for _ in range(10)])
     finally:
         os.sched_setaffinity(0, cores)
     step, echo, _ = np.median(seconds[1:], axis=0)
-    bench.report("step from anywhere", step, f"{step / echo:.2f} bare echoes ({duration(echo)})")
+    bench.report("step along the route", step, f"{step / echo:.2f} bare echoes ({duration(echo)})")
 
 
 def _replans(bench: Bench, site: _Site, trips: list[tuple[ird.Cell, ird.Cell]]) -> None:
@@ -104,6 +106,21 @@ def _replans(bench: Bench, site: _Site, trips: list[tuple[ird.Cell, ird.Cell]]) 
     opening, (replan, _, fresh) = np.median(seconds, axis=0)
     bench.report("open a stream to a new goal", opening[0])
     bench.report("replan round a spill", replan, f"{replan / fresh:.2f} fresh routes ({duration(fresh)})")
+
+
+def _patches(bench: Bench, site: _Site, trips: list[tuple[ird.Cell, ird.Cell]]) -> None:
+    """2 x 2 m of probabilities at 5 cm, 1.5 m ahead, a third of the way along, with a spill in the middle."""
+    seconds, rng = [], bench.rng("patches")
+    for start, goal in trips:
+        route = site.route(start, goal)
+        if len(route.cells) > 200:
+            here, ahead = route.cells[len(route.cells) // 3], route.poses[len(route.cells) // 3 + 50]
+            shares = 0.03 * rng.random((40, 40, 5)) + [0.9, 0, 0, 0, 0]
+            shares[16:24, 16:24] = shares[16:24, 16:24, ::-1]
+            patch = ird.patch((ahead.x - 1, ahead.y - 1), 0.05, classes=[*_PRICES, "spill"], probabilities=shares)
+            seconds.append(site.time_steps(start, goal, [ControlRequest(cell=here, patches=[patch])])[1])
+    step, _, fresh = np.median(seconds, axis=0)
+    bench.report("take a patch and replan", step, f"{step / fresh:.2f} fresh routes ({duration(fresh)})")
 
 
 def _fleet(bench: Bench, site: _Site) -> None:
@@ -133,4 +150,5 @@ def run(bench: Bench) -> None:
             bench.report("route from the posterior", cautious,
                          f"{cautious / literal:.2f} literal routes ({duration(literal)})", megabytes=megabytes)
             _replans(bench, site, trips)
+            _patches(bench, site, trips)
         _steps(bench, cells)

@@ -42,7 +42,7 @@ benchmark::Counter TimePer(int64_t count) {
 // the log domain.
 void Sweep(benchmark::State& state, int side, Grid::Options options, double scale) {
   const Mdp mdp = Yard(side, options);
-  SoftSweep sweep(mdp, mdp.features());
+  SoftSweep sweep = SoftSweep::Create(mdp, mdp.features(), {}).value();
   const LaneMatrix weights = (scale * Vector{{-1, -3}}).replicate<1, kLanes>();
   while (state.KeepRunning()) benchmark::DoNotOptimize(sweep.Run(weights, {}).log_partition[0]);
   state.counters["per_transition"] = TimePer(sweep.work() * kLanes);

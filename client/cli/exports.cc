@@ -4,13 +4,21 @@
 
 #include "client/cli/names.h"
 #include "client/cli/output.h"
+#include "client/formats/file.h"
 #include "client/pictures/pictures.h"
 
 namespace ird::cli {
 
 absl::Status SaveSamples(const std::string& file, const v1::RewardSamples& samples) {
   CsvFile csv(file);
-  csv.Write({samples.feature_names().begin(), samples.feature_names().end()});
+  // The reader drops one apostrophe, and would take these for a comment or a row of samples.
+  std::vector<std::string> names;
+  for (const std::string& name : samples.feature_names()) {
+    const bool doubtful =
+        name.starts_with('\'') || name.starts_with('#') || formats::ParseNumber(name);
+    names.push_back(doubtful ? "'" + name : name);
+  }
+  csv.Write(names);
   const size_t width = samples.feature_names_size();
   for (size_t first = 0; first < static_cast<size_t>(samples.weights_size()); first += width) {
     csv.WriteNumbers({samples.weights().data() + first, width});

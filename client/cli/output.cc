@@ -14,16 +14,13 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
-#include "client/pictures/text.h"
+#include "base/text.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/type_resolver_util.h"
 
 namespace ird::cli {
 namespace {
-
-using pictures::Printable;
-using pictures::TextWidth;
 
 void PrintLines(std::ostream& stream, const std::string& text) {
   for (absl::string_view line : absl::StrSplit(text, '\n')) stream << Printable(line) + '\n';
@@ -68,7 +65,8 @@ std::string CsvField(const std::string& text) {
   double number = 0;
   const bool formula = formula_like && !(absl::SimpleAtod(text, &number) && std::isfinite(number));
   std::string field = formula ? "'" + text : text;
-  if (field.find_first_of(",;\"\t\r\n") == std::string::npos) return field;
+  const bool padded = absl::StripAsciiWhitespace(field).size() != field.size();
+  if (!padded && field.find_first_of(",;\"\t\r\n") == std::string::npos) return field;
   return absl::StrCat("\"", absl::StrReplaceAll(field, {{"\"", "\"\""}}), "\"");
 }
 

@@ -6,7 +6,7 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
-#include "client/pictures/text.h"
+#include "base/text.h"
 
 namespace ird::cli {
 namespace {
@@ -38,8 +38,7 @@ void ProgressBar::Show(double fraction, const std::string& label) {
   if (absl::Now() < next_) return;
   next_ = absl::Now() + Period(terminal_);
   fraction = fraction > 0 ? std::min(fraction, 1.0) : 0;
-  const std::string text =
-      absl::StrFormat("%3.0f%% %s", 100 * fraction, pictures::Printable(label));
+  const std::string text = absl::StrFormat("%3.0f%% %s", 100 * fraction, Printable(label));
   if (!terminal_) {
     std::cerr << text + '\n';
     return;

@@ -28,6 +28,10 @@ absl::Status NameTheFlag(const absl::Status& refusal) {
   constexpr std::pair<const char*, const char*> kFlags[] = {
       {"reward.weights.values", "--weights"},
       {"reward.table.values", "--table"},
+      {"robot_radius", "--radius"},
+      {"goal_tolerance", "--goal-tolerance"},
+      {"margin", "--margin"},
+      {"via", "--via"},
       {"risk.alpha", "--alpha"},
       {"risk.scope", "--scope"},
       {"risk.baseline", "--baseline"},
@@ -51,13 +55,14 @@ absl::Status NameTheFlag(const absl::Status& refusal) {
       refusal.message(), {{"set `unnamed_are_zero`", "pass --unnamed-are-zero"},
                           {"name it in risk.zero_layers", "name it with --zero-layers"},
                           {"set options.prior to", "pass --prior zero-mean to"},
+                          {"a `goal_tolerance` of", "--goal-tolerance"},
                           {"set risk.disable_fence", "pass --no-fence"}});
   absl::string_view words = message;
   for (const auto& [field, flag] : kFlags) {
-    if (absl::ConsumePrefix(&words, field))
-      return absl::Status(refusal.code(), absl::StrCat(flag, words));
+    if (PayloadOf(refusal, kFieldKey).starts_with(field) && absl::ConsumePrefix(&words, field))
+      return Reword(refusal, flag, words);
   }
-  return {refusal.code(), message};
+  return Reword(refusal, message);
 }
 
 std::string FormatWeights(const v1::Weights& weights) {

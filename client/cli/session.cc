@@ -72,10 +72,8 @@ std::string Session::Advice(const absl::Status& status) const {
            "--key-file.";
   }
   if (absl::IsDeadlineExceeded(status)) return "\nAllow more time with --timeout.";
-  if (private_server_ || !absl::IsUnavailable(status) ||
-      !absl::StartsWith(status.message(), "cannot reach")) {
-    return "";
-  }
+  if (private_server_ || ErrorOf(status).reason() != "NO_SERVER") return "";
+  // gRPC gives the cause only in words, and they choose no more than the hint.
   const auto says = [&](const char* words) { return absl::StrContains(status.message(), words); };
   if (says("Ssl handshake") || says("peer certificate")) {
     return "\nCheck that the server uses TLS, that --ca-file vouches for it, and that its "

@@ -25,7 +25,7 @@ class TripFlags {
   template <typename Request>
   absl::Status Fill(Request& request, bool has_frame) const {
     request.set_robot_radius(radius_);
-    if (has_frame && !cells_) {
+    if (InMetres(has_frame)) {
       IRD_RETURN_IF_ERROR(ReadPose("--from", from_, *request.mutable_start_pose()));
       return ReadPose("--to", to_, *request.mutable_goal_pose());
     }
@@ -33,7 +33,15 @@ class TripFlags {
     return ReadCell("--to", to_, *request.mutable_goal());
   }
 
+  // For another flag that names a place as these do.
+  absl::Status ReadPlace(absl::string_view flag, const std::vector<double>& numbers, bool has_frame,
+                         v1::Place& place) const {
+    return InMetres(has_frame) ? ReadPose(flag, numbers, *place.mutable_pose())
+                               : ReadCell(flag, numbers, *place.mutable_cell());
+  }
+
  private:
+  bool InMetres(bool has_frame) const { return has_frame && !cells_; }
   static absl::Status ReadPose(absl::string_view flag, const std::vector<double>& numbers,
                                v1::Pose& pose);
   static absl::Status ReadCell(absl::string_view flag, const std::vector<double>& numbers,

@@ -24,6 +24,8 @@ void WorldArgument::DeclareOptions(Flags& flags) {
   flags.Add("--horizon N", &options_.horizon, "Steps in an episode, instead of the file's");
   flags.Add("--allow-unknown", &options_.allow_unknown,
             "Leave the unknown cells of a ROS map unblocked");
+  flags.Add("--keep-yaw", &options_.keep_yaw,
+            "Turn a ROS map by its origin's yaw, which Nav2 ignores");
 }
 
 bool WorldArgument::is_file() const {
@@ -34,9 +36,11 @@ bool WorldArgument::is_file() const {
 std::string WorldArgument::stored_name() const { return MdpName(typed_); }
 
 absl::Status WorldArgument::CheckNoFileOptions() const {
-  if (!options_.horizon && !options_.allow_unknown) return absl::OkStatus();
-  return Invalid(options_.horizon ? "--horizon" : "--allow-unknown", "applies to files, and \"",
-                 typed_, "\" is a stored MDP, which never changes");
+  if (!options_.horizon && !options_.allow_unknown && !options_.keep_yaw) return absl::OkStatus();
+  return Invalid(options_.horizon    ? "--horizon"
+                 : options_.keep_yaw ? "--keep-yaw"
+                                     : "--allow-unknown",
+                 "applies to files, and \"", typed_, "\" is a stored MDP, which never changes");
 }
 
 absl::StatusOr<const v1::Mdp*> WorldArgument::Read() {

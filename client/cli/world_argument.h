@@ -15,7 +15,7 @@ namespace ird::cli {
 // Ids have no dots or slashes, so an argument with one is a file, unless it starts with "mdps/".
 class WorldArgument {
  public:
-  // The positional argument, --horizon and --allow-unknown.
+  // The positional argument and the flags that say how to read a file.
   void Declare(Flags& flags);
   // The same where only a file will do.
   void DeclareFile(Flags& flags);

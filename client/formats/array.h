@@ -20,12 +20,13 @@ struct Array {
 std::string ShapeText(const Array::Shape& shape);
 
 // Nested lists of equal lengths.
-absl::StatusOr<Array> ParseLists(Node node);
+absl::StatusOr<Array> ParseLists(Node node, Gaps gaps = Gaps::kRefused);
 
 // A .npy file, a CSV file without a header, or a YAML or JSON file of nested lists.
-absl::StatusOr<Array> ReadArrayFile(const std::filesystem::path& file, const FileReader& read);
+absl::StatusOr<Array> ReadArrayFile(const std::filesystem::path& file, const FileReader& read,
+                                    Gaps gaps = Gaps::kRefused);
 
 // Nested lists, or the name of such a file.
-absl::StatusOr<Array> ReadArray(Node node, const FileReader& read);
+absl::StatusOr<Array> ReadArray(Node node, const FileReader& read, Gaps gaps = Gaps::kRefused);
 
 }  // namespace ird::formats

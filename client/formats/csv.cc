@@ -2,9 +2,11 @@
 
 #include <csv.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 
 namespace ird::formats {
@@ -16,17 +18,33 @@ void AddField(void* text, size_t size, void* row) {
   static_cast<Row*>(row)->emplace_back(size == 0 ? "" : static_cast<const char*>(text), size);
 }
 
-absl::Status AddRow(const Row& row, Array& array) {
+// Judged by the last row, since a header's names may hold any of them.
+char Separator(const std::vector<absl::string_view>& lines) {
+  const auto last = std::find_if(lines.rbegin(), lines.rend(), [](absl::string_view line) {
+    return !absl::StripAsciiWhitespace(line).empty();
+  });
+  for (const char separator : {';', ',', '\t'}) {
+    if (last != lines.rend() && absl::StrContains(*last, separator)) return separator;
+  }
+  return ',';
+}
+
+absl::Status AddRow(const Row& row, Gaps gaps, Array& array) {
   for (const std::string& field : row) {
-    const std::optional<double> value = ParseNumber(field);
+    const std::optional<double> value = ParseNumber(field, gaps);
     if (value) {
       array.values.push_back(*value);
       continue;
     }
-    const bool separator = field.find_first_of(",;\t ") != std::string::npos;
-    return absl::InvalidArgumentError(absl::StrCat(
-        "expected a finite number in column ", &field - row.data() + 1, ", found ", Quoted(field),
-        separator ? "; write 1234.5 for a number, and commas between columns" : ""));
+    const char* advice = "";
+    if (field.find_first_of(",;\t ") != std::string::npos) {
+      advice = "; write 1234.5 for a number, and commas, semicolons or tabs between columns";
+    } else if (field.empty() && gaps == Gaps::kAllowed) {
+      advice = "; write nan where there is no data";
+    }
+    return absl::InvalidArgumentError(absl::StrCat("expected a finite number in column ",
+                                                   &field - row.data() + 1, ", found ",
+                                                   Quoted(field), advice));
   }
   if (std::ssize(row) != array.shape[1]) {
     return absl::InvalidArgumentError(
@@ -43,29 +61,30 @@ absl::Status AddRow(const Row& row, Array& array) {
 }  // namespace
 
 absl::StatusOr<Array> ParseCsv(const std::filesystem::path& file, absl::string_view bytes,
-                               std::vector<std::string>* header) {
+                               Gaps gaps, std::vector<std::string>* header) {
   if (absl::StrContains(bytes, '\0'))
     return Invalid(Place(file), "not UTF-8 text; save it as CSV UTF-8");
   csv_parser parser;
   csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
   const absl::Cleanup free_parser = [&parser] { csv_free(&parser); };
+  const std::vector<absl::string_view> lines = Lines(bytes);
+  csv_set_delim(&parser, Separator(lines));
 
   Array array{.shape = {0, 0}};
   int number = 0;
-  for (const absl::string_view line : Lines(bytes)) {
+  for (const absl::string_view line : lines) {
     ++number;
     Row row;
     if (csv_parse(&parser, line.data(), line.size(), AddField, nullptr, &row) != line.size() ||
         csv_fini(&parser, AddField, nullptr, &row) != 0) {
-      return Invalid(Place(file, number),
-                     "quotes must enclose a whole column, with commas between columns");
+      return Invalid(Place(file, number), "quotes must enclose a whole column");
     }
     while (!row.empty() && row.back().empty()) row.pop_back();  // Spreadsheets pad their rows.
     if (row.empty()) continue;
     if (array.shape[1] == 0) array.shape[1] = std::ssize(row);
     if (header != nullptr && header->empty()) {
       *header = std::move(row);
-    } else if (const absl::Status added = AddRow(row, array); !added.ok()) {
+    } else if (const absl::Status added = AddRow(row, gaps, array); !added.ok()) {
       return Invalid(Place(file, number), added.message());
     }
   }

@@ -1,4 +1,4 @@
-// Comma-separated numbers, in rows of equal length.
+// Numbers separated by commas, semicolons or tabs, in rows of equal length.
 #pragma once
 
 #include <string>
@@ -10,6 +10,6 @@ namespace ird::formats {
 
 // Gives an array of two axes. With `header`, the first row holds names and is put there.
 absl::StatusOr<Array> ParseCsv(const std::filesystem::path& file, absl::string_view bytes,
-                               std::vector<std::string>* header = nullptr);
+                               Gaps gaps, std::vector<std::string>* header = nullptr);
 
 }  // namespace ird::formats

@@ -36,7 +36,10 @@ absl::Status FeatureList::AddAll(Node node) {
       IRD_ASSIGN_OR_RETURN(name, fields.Get<absl::string_view>("name"));
       IRD_ASSIGN_OR_RETURN(values, fields.Require("values"));
     }
-    IRD_ASSIGN_OR_RETURN(const Array array, ReadArray(values, reading_.read));
+    IRD_ASSIGN_OR_RETURN(
+        const Array array,
+        ReadArray(values, reading_.read,
+                  reading_.world.mdp.has_grid() ? Gaps::kAllowed : Gaps::kRefused));
     IRD_RETURN_IF_ERROR(Add(name, array, item));
   }
   return absl::OkStatus();

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <fstream>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
@@ -37,15 +36,17 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& file) {
   return bytes;
 }
 
-std::string Place(const std::filesystem::path& file, int line) {
-  const std::string name = absl::Utf8SafeCHexEscape(file.native());
-  return line > 0 ? absl::StrCat(name, ":", line) : name;
+absl::Status WriteFile(const std::filesystem::path& file, absl::string_view bytes) {
+  std::ofstream stream(file, std::ios::binary);
+  stream.write(bytes.data(), std::ssize(bytes));
+  stream.close();
+  if (stream) return absl::OkStatus();
+  return absl::UnknownError(absl::StrCat("cannot write ", Place(file), ": ", std::strerror(errno)));
 }
 
-std::string Quoted(absl::string_view text) {
-  constexpr size_t kLongest = 60;
-  return absl::StrCat("\"", absl::CHexEscape(text.substr(0, kLongest)),
-                      text.size() > kLongest ? "...\"" : "\"");
+std::string Place(const std::filesystem::path& file, int line) {
+  const std::string name = Printable(file.native());
+  return line > 0 ? absl::StrCat(name, ":", line) : name;
 }
 
 absl::string_view WithoutByteOrderMark(absl::string_view text) {
@@ -63,9 +64,10 @@ std::vector<absl::string_view> Lines(absl::string_view text) {
   return lines;
 }
 
-std::optional<double> ParseNumber(absl::string_view text) {
+std::optional<double> ParseNumber(absl::string_view text, Gaps gaps) {
+  if (absl::EqualsIgnoreCase(text, ".nan")) text = "nan";  // YAML's spelling.
   double value = 0;
-  if (!absl::SimpleAtod(text, &value) || !std::isfinite(value)) return std::nullopt;
+  if (!absl::SimpleAtod(text, &value) || !IsAllowed(value, gaps)) return std::nullopt;
   return value;
 }
 

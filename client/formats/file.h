@@ -1,6 +1,7 @@
 // Files and their text: getting the bytes, and saying where in them something is wrong.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -11,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "base/status.h"
+#include "base/text.h"
 
 namespace ird::formats {
 
@@ -24,19 +26,25 @@ using FileReader = std::function<absl::StatusOr<std::string>(const std::filesyst
 // The FileReader for the disk. It takes regular files and pipes.
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& file);
 
+absl::Status WriteFile(const std::filesystem::path& file, absl::string_view bytes);
+
 // "FILE:LINE", or "FILE" for line 0.
 std::string Place(const std::filesystem::path& file, int line = 0);
-
-// A piece of the user's text, cut short and safe to show in a terminal.
-std::string Quoted(absl::string_view text);
 
 absl::string_view WithoutByteOrderMark(absl::string_view text);
 
 // The lines of UTF-8 text, however they are ended.
 std::vector<absl::string_view> Lines(absl::string_view text);
 
-// Nothing unless `text` is a finite number.
-std::optional<double> ParseNumber(absl::string_view text);
+// Whether NaN may stand where there is no data, as it may in a grid's layers.
+enum class Gaps { kRefused, kAllowed };
+
+inline bool IsAllowed(double value, Gaps gaps) {
+  return std::isfinite(value) || (gaps == Gaps::kAllowed && std::isnan(value));
+}
+
+// Nothing unless `text` is a finite number, or a gap that is allowed.
+std::optional<double> ParseNumber(absl::string_view text, Gaps gaps = Gaps::kRefused);
 
 // Whether the name of `file` ends in `extension` (".npy"), in any letter case.
 bool HasExtension(const std::filesystem::path& file, absl::string_view extension);

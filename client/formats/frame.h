@@ -1,4 +1,4 @@
-// Where a grid lies in the map frame, as ROS maps and typed worlds both write it.
+// Where a map lies, and directions on it.
 #pragma once
 
 #include "client/formats/node.h"
@@ -6,7 +6,10 @@
 
 namespace ird::formats {
 
-// Reads `resolution` and `origin`, which is [x, y, yaw] or a mapping of those, and 0 when absent.
-absl::StatusOr<v1::MapFrame> ReadFrame(const Fields& fields);
+// From the keys `resolution` and `origin`, as a ROS map has them.
+absl::StatusOr<v1::MapFrame> ReadFrame(const Fields& fields, Gaps yaw = Gaps::kRefused);
+
+// Radians anticlockwise from the map frame's x axis, or a point of the compass, with x to the east.
+absl::StatusOr<double> ReadHeading(Node node);
 
 }  // namespace ird::formats

@@ -49,8 +49,9 @@ absl::Status ReadTerrain(Node node, bool listed, v1::Terrain& terrain, Legend& l
   if (listed || node.is_mapping()) {
     IRD_ASSIGN_OR_RETURN(
         const Fields fields,
-        listed ? Fields::Of(node, {"symbol", "features", "blocked", "goal", "keep_out", "start"})
-               : Fields::Of(node, {"features", "blocked", "goal", "keep_out", "start"}));
+        listed ? Fields::Of(node, {"symbol", "features", "blocked", "goal", "keep_out", "start",
+                                   "one_way"})
+               : Fields::Of(node, {"features", "blocked", "goal", "keep_out", "start", "one_way"}));
     if (listed) {
       IRD_ASSIGN_OR_RETURN(symbol, fields.Get<absl::string_view>("symbol"));
     }
@@ -64,6 +65,10 @@ absl::Status ReadTerrain(Node node, bool listed, v1::Terrain& terrain, Legend& l
     terrain.set_blocked(blocked);
     terrain.set_goal(goal);
     terrain.set_keep_out(keep_out);
+    if (const std::optional<Node> way = fields.Find("one_way")) {
+      IRD_ASSIGN_OR_RETURN(const double heading, ReadHeading(*way));
+      terrain.set_one_way(heading);
+    }
   } else {
     IRD_RETURN_IF_ERROR(ReadTerrainFeatures(node, terrain));
   }
@@ -143,8 +148,9 @@ absl::Status PlaceStart(const std::optional<Node>& given, const Legend& legend, 
   };
   if (given) {
     if (legend.start) return given->Error("a terrain already has start: true");
-    IRD_ASSIGN_OR_RETURN(const std::vector<int> cell, ReadTuple<int>(*given, {"x", "y"}));
-    place(cell[0], cell[1], *given);
+    IRD_ASSIGN_OR_RETURN(const std::vector<double> cell, ReadTuple(*given, {"x", "y"}));
+    for (const Node number : *given) IRD_RETURN_IF_ERROR(number.As<int>().status());
+    place(static_cast<int>(cell[0]), static_cast<int>(cell[1]), *given);
   } else if (legend.start) {
     int64_t count = 0;
     for (int y = 0; y < grid.rows_size(); ++y) {

@@ -3,13 +3,13 @@
 #include <magick/api.h>
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <string>
 
 #include "absl/base/call_once.h"
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 
 namespace ird::formats {
@@ -64,7 +64,7 @@ void StartLibrary() {
 
 absl::Status Refusal(const std::filesystem::path& file, const ExceptionInfo& exception) {
   const std::string reason =
-      absl::CHexEscape(exception.reason == nullptr ? "no pixels" : exception.reason);
+      Printable(exception.reason == nullptr ? "no pixels" : exception.reason);
   if (absl::StrContains(reason, "limit exceeded")) {
     return Invalid(Place(file), "an image may have at most ", kMaxCells,
                    " pixels, and 65536 a side");
@@ -103,10 +103,19 @@ absl::StatusOr<GreyImage> DecodeImage(const std::filesystem::path& file, absl::s
 
   GreyImage result{static_cast<int>(image->columns), static_cast<int>(image->rows)};
   const auto channel = [&](const char* name, std::vector<uint8_t>& values) {
-    values.resize(image->columns * image->rows);
+    values.resize(image->columns * image->rows * std::strlen(name));
     return DispatchImage(image.get(), 0, 0, image->columns, image->rows, name, CharPixel,
                          values.data(), &exception) == MagickPass;
   };
+  if (IsGrayImage(image.get(), &exception) == MagickFalse) {
+    constexpr int kFaintestTint = 16;  // Of 255: a wash of 6% on white.
+    std::vector<uint8_t> rgb;
+    if (!channel("RGB", rgb)) return Refusal(file, exception);
+    for (size_t i = 0; i < rgb.size(); i += 3) {
+      const auto [least, most] = std::minmax({rgb[i], rgb[i + 1], rgb[i + 2]});
+      result.coloured.push_back(most - least >= kFaintestTint);
+    }
+  }
   if ((image->matte != 0 && !channel("A", result.alpha)) ||
       SetImageType(image.get(), GrayscaleType) != MagickPass || !channel("I", result.grey)) {
     return Refusal(file, exception);

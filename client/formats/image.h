@@ -13,6 +13,7 @@ struct GreyImage {
   int height = 0;
   std::vector<uint8_t> grey;   // Row by row from the top.
   std::vector<uint8_t> alpha;  // 255 is opaque. Empty where the image has none.
+  std::vector<bool> coloured;  // Empty where the image is all grey.
 };
 
 // Whether `bytes` start as a PGM, PPM, PBM, PNG or BMP image does. Nothing else is ever decoded.

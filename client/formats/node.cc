@@ -43,11 +43,15 @@ absl::StatusOr<absl::string_view> Node::As() const {
   return document_->TextOf(index_);
 }
 
-template <>
-absl::StatusOr<double> Node::As() const {
-  const auto value = is_text() ? ParseNumber(document_->TextOf(index_)) : std::nullopt;
+absl::StatusOr<double> Node::AsNumber(Gaps gaps) const {
+  const auto value = is_text() ? ParseNumber(document_->TextOf(index_), gaps) : std::nullopt;
   if (!value) return Expected("a finite number");
   return *value;
+}
+
+template <>
+absl::StatusOr<double> Node::As() const {
+  return AsNumber(Gaps::kRefused);
 }
 
 template <>
@@ -127,6 +131,27 @@ absl::StatusOr<Fields> Fields::Of(Node node, std::initializer_list<absl::string_
 absl::StatusOr<Node> Fields::Require(absl::string_view name) const {
   if (const std::optional<Node> value = Find(name)) return *value;
   return node_.Error("the key ", name, " is missing");
+}
+
+absl::StatusOr<std::vector<double>> ReadTuple(Node node,
+                                              std::initializer_list<absl::string_view> names,
+                                              Gaps gaps) {
+  std::vector<double> values;
+  if (node.is_mapping()) {
+    IRD_ASSIGN_OR_RETURN(const Fields fields, Fields::Of(node, names));
+    for (const absl::string_view name : names) {
+      const std::optional<Node> value = fields.Find(name);
+      IRD_ASSIGN_OR_RETURN(values.emplace_back(), value ? value->AsNumber(gaps) : 0.0);
+    }
+    return values;
+  }
+  if (node.size() != std::ssize(names)) {
+    return node.Expected(absl::StrCat("[", absl::StrJoin(names, ", "), "]"));
+  }
+  for (const Node item : node) {
+    IRD_ASSIGN_OR_RETURN(values.emplace_back(), item.AsNumber(gaps));
+  }
+  return values;
 }
 
 }  // namespace ird::formats

@@ -42,6 +42,7 @@ class Node {
   // T is double, int, bool or absl::string_view.
   template <typename T>
   absl::StatusOr<T> As() const;
+  absl::StatusOr<double> AsNumber(Gaps gaps) const;
   // The file that this text names, taken from the document's folder.
   absl::StatusOr<std::filesystem::path> AsPath() const;
 
@@ -132,24 +133,8 @@ class Fields {
 };
 
 // A list with a number for each of `names`, or a mapping of them in which those left out are 0.
-template <typename T>
-absl::StatusOr<std::vector<T>> ReadTuple(Node node,
-                                         std::initializer_list<absl::string_view> names) {
-  std::vector<T> values;
-  if (node.is_mapping()) {
-    IRD_ASSIGN_OR_RETURN(const Fields fields, Fields::Of(node, names));
-    for (const absl::string_view name : names) {
-      IRD_ASSIGN_OR_RETURN(values.emplace_back(), fields.Get<T>(name, 0));
-    }
-    return values;
-  }
-  if (node.size() != std::ssize(names)) {
-    return node.Expected(absl::StrCat("[", absl::StrJoin(names, ", "), "]"));
-  }
-  for (const Node item : node) {
-    IRD_ASSIGN_OR_RETURN(values.emplace_back(), item.As<T>());
-  }
-  return values;
-}
+absl::StatusOr<std::vector<double>> ReadTuple(Node node,
+                                              std::initializer_list<absl::string_view> names,
+                                              Gaps gaps = Gaps::kRefused);
 
 }  // namespace ird::formats

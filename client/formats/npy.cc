@@ -112,7 +112,8 @@ absl::StatusOr<Header> ParseHeader(const std::filesystem::path& file, absl::stri
 
 bool IsNpy(absl::string_view bytes) { return absl::StartsWith(bytes, kMagic); }
 
-absl::StatusOr<Array> ParseNpy(const std::filesystem::path& file, absl::string_view bytes) {
+absl::StatusOr<Array> ParseNpy(const std::filesystem::path& file, absl::string_view bytes,
+                               Gaps gaps) {
   IRD_ASSIGN_OR_RETURN(const absl::string_view text, TakeHeader(file, bytes));
   IRD_ASSIGN_OR_RETURN(const Header header, ParseHeader(file, text));
   const size_t wanted = header.count * header.type->size();
@@ -136,7 +137,7 @@ absl::StatusOr<Array> ParseNpy(const std::filesystem::path& file, absl::string_v
   int64_t offset = 0;
   for (double& value : array.values) {
     value = header.type->decode(&bytes[offset], header.swap);
-    if (!std::isfinite(value)) {
+    if (!IsAllowed(value, gaps)) {
       return Invalid(Place(file), "the value at ", ShapeText(index), " is ", value,
                      "; all must be finite");
     }

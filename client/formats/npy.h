@@ -7,6 +7,7 @@ namespace ird::formats {
 
 bool IsNpy(absl::string_view bytes);
 
-absl::StatusOr<Array> ParseNpy(const std::filesystem::path& file, absl::string_view bytes);
+absl::StatusOr<Array> ParseNpy(const std::filesystem::path& file, absl::string_view bytes,
+                               Gaps gaps);
 
 }  // namespace ird::formats

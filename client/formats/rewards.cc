@@ -12,12 +12,6 @@
 namespace ird::formats {
 namespace {
 
-// The API's strings must be.
-bool IsUtf8(absl::string_view text) {
-  return google::protobuf::internal::IsStructurallyValidUTF8(text.data(),
-                                                             static_cast<int>(text.size()));
-}
-
 absl::StatusOr<v1::Weights> ParsePairs(absl::string_view text) {
   v1::Weights weights;
   for (const absl::string_view pair : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
@@ -82,15 +76,15 @@ absl::StatusOr<v1::RewardSamples> ReadSamples(const std::filesystem::path& file,
                                               const FileReader& read) {
   IRD_ASSIGN_OR_RETURN(const std::string bytes, read(file));
   std::vector<std::string> names;
-  IRD_ASSIGN_OR_RETURN(const Array array, ParseCsv(file, bytes, &names));
+  IRD_ASSIGN_OR_RETURN(const Array array, ParseCsv(file, bytes, Gaps::kRefused, &names));
   if (std::all_of(names.begin(), names.end(),
                   [](const std::string& name) { return ParseNumber(name).has_value(); })) {
     return Invalid(Place(file), "the first row must name the features, and holds numbers");
   }
   v1::RewardSamples samples;
   for (absl::string_view name : names) {
-    // numpy.savetxt puts a hash before the header; our export puts a quote before a would-be
-    // formula.
+    // numpy.savetxt puts a hash before the header; our export puts an apostrophe before a name
+    // that could be taken for something else.
     if (samples.feature_names().empty()) absl::ConsumePrefix(&name, "# ");
     absl::ConsumePrefix(&name, "'");
     if (name.empty()) {

@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "client/formats/frame.h"
 
 namespace ird::formats {
@@ -56,9 +58,49 @@ absl::StatusOr<Shading> ReadShading(const Fields& fields) {
   return shading;
 }
 
-absl::StatusOr<GreyImage> ReadImage(const std::filesystem::path& file, const FileReader& read) {
-  IRD_ASSIGN_OR_RETURN(const std::string bytes, read(file));
-  return DecodeImage(file, bytes);
+absl::StatusOr<GreyImage> ReadImage(const std::filesystem::path& file,
+                                    const std::filesystem::path& folder, const FileReader& read) {
+  const absl::StatusOr<std::string> bytes = read(file);
+  if (bytes.ok()) return DecodeImage(file, *bytes);
+  // Map savers write the whole path, which is wrong on the next machine.
+  const std::string name = file.filename();
+  if (!read(folder / name).ok()) return bytes.status();
+  return Reword(bytes.status(), bytes.status().message(),
+                "; for the one beside this file, write image: ", Printable(name));
+}
+
+absl::StatusOr<v1::MapFrame> ReadOrigin(const Fields& fields, bool keep_yaw,
+                                        std::vector<std::string>& notes) {
+  IRD_ASSIGN_OR_RETURN(const Node origin, fields.Require("origin"));
+  IRD_ASSIGN_OR_RETURN(v1::MapFrame frame,
+                       ReadFrame(fields, keep_yaw ? Gaps::kRefused : Gaps::kAllowed));
+  if (const double yaw = frame.origin().yaw(); yaw != 0 && !keep_yaw) {
+    notes.emplace_back(origin
+                           .Error("the yaw of ", yaw,
+                                  " is ignored, as Nav2's costmap and AMCL ignore it",
+                                  std::isnan(yaw) ? "" : "; --keep-yaw turns the map by it")
+                           .message());
+    frame.mutable_origin()->set_yaw(0);
+  }
+  return frame;
+}
+
+// Says how many cells a mask marks here and not in Nav2.
+void MarkPaint(const GreyImage& image, Shading shading, Node source, OccupancyMap& mask,
+               std::vector<std::string>& notes) {
+  shading.painted = true;
+  const std::vector<int8_t> painted = Occupancy(image, shading);
+  int64_t count = 0;
+  for (size_t i = 0; i < painted.size(); ++i) {
+    count += static_cast<int>(painted[i] > 0 && mask.cells[i] <= 0);
+  }
+  mask.cells = painted;
+  if (count == 0) return;
+  notes.emplace_back(source
+                         .Error(count,
+                                " coloured or translucent pixels mark cells here, and would not in "
+                                "Nav2; paint them opaque black")
+                         .message());
 }
 
 // Calls visit(cell of `from`, cell of `to`) for each cell of `from` whose centre lies in `to`.
@@ -93,7 +135,12 @@ std::vector<int8_t> Occupancy(const GreyImage& image, const Shading& shading) {
   const bool masked = !image.alpha.empty() && shading.mode != Mode::kRaw;
   std::vector<int8_t> cells(image.grey.size());
   for (size_t i = 0; i < cells.size(); ++i) {
-    cells[i] = masked && image.alpha[i] < 255 ? OccupancyMap::kUnknown : levels[image.grey[i]];
+    cells[i] = levels[image.grey[i]];
+    if (shading.painted && cells[i] <= OccupancyMap::kFree && !image.coloured.empty() &&
+        image.coloured[i]) {
+      cells[i] = OccupancyMap::kOccupied;
+    }
+    if (masked && image.alpha[i] < (shading.painted ? 1 : 255)) cells[i] = OccupancyMap::kUnknown;
   }
   return cells;
 }
@@ -101,6 +148,7 @@ std::vector<int8_t> Occupancy(const GreyImage& image, const Shading& shading) {
 bool IsRosMap(Node root) { return root.Find("image") || root.Find("occupied_thresh"); }
 
 absl::StatusOr<OccupancyMap> ReadRosMap(Node root, const FileReader& read,
+                                        const RosOptions& options,
                                         std::vector<std::string>& notes) {
   std::vector<Node> unknown;
   IRD_ASSIGN_OR_RETURN(const Fields fields, Fields::Of(root,
@@ -112,13 +160,14 @@ absl::StatusOr<OccupancyMap> ReadRosMap(Node root, const FileReader& read,
   }
   IRD_ASSIGN_OR_RETURN(const Node name, fields.Require("image"));
   IRD_ASSIGN_OR_RETURN(const std::filesystem::path file, name.AsPath());
-  IRD_RETURN_IF_ERROR(fields.Require("origin").status());
-  IRD_ASSIGN_OR_RETURN(const v1::MapFrame frame, ReadFrame(fields));
+  IRD_ASSIGN_OR_RETURN(const v1::MapFrame frame, ReadOrigin(fields, options.keep_yaw, notes));
   IRD_ASSIGN_OR_RETURN(const Shading shading, ReadShading(fields));
-  const absl::StatusOr<GreyImage> image = ReadImage(file, read);
+  const absl::StatusOr<GreyImage> image = ReadImage(file, root.file().parent_path(), read);
   if (!image.ok()) return name.Error(image.status().message());
 
   OccupancyMap map{image->width, image->height, frame, Occupancy(*image, shading)};
+  if (options.painted) MarkPaint(*image, shading, name, map, notes);
+  if (options.mask) return map;
   int64_t freed = 0;
   for (size_t i = 0; i < map.cells.size(); ++i) {
     freed +=
@@ -131,6 +180,21 @@ absl::StatusOr<OccupancyMap> ReadRosMap(Node root, const FileReader& read,
                      "here as in Nav2; free_thresh: 0.196 would make them unknown"));
   }
   return map;
+}
+
+absl::Status WriteRosMap(const std::filesystem::path& file, const OccupancyMap& map) {
+  const std::filesystem::path image = std::filesystem::path(file).replace_extension(".pgm");
+  std::string pixels = absl::StrCat("P5\n", map.width, " ", map.height, "\n255\n");
+  for (const int8_t level : map.cells) pixels += static_cast<char>(255 - (level * 255 + 50) / 100);
+  IRD_RETURN_IF_ERROR(WriteFile(image, pixels));
+  const v1::Pose& origin = map.frame.origin();
+  return WriteFile(
+      file,
+      absl::StrFormat(
+          "image: '%s'\nmode: scale\nresolution: %.15g\norigin: [%.15g, %.15g, %.15g]\nnegate: 0\n"
+          "occupied_thresh: 1.0\nfree_thresh: 0.0\n",
+          absl::StrReplaceAll(image.filename().native(), {{"'", "''"}}), map.frame.resolution(),
+          origin.x(), origin.y(), origin.yaw()));
 }
 
 std::vector<int8_t> Resample(const OccupancyMap& mask, const OccupancyMap& map) {

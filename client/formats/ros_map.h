@@ -30,15 +30,26 @@ struct Shading {
   bool negate = false;
   float free_threshold = 0;  // Nav2 compares in single precision.
   float occupied_threshold = 1;
+  // For masks: colour marks a cell however pale it is, and only a wholly clear pixel is unknown.
+  bool painted = false;
 };
 
 std::vector<int8_t> Occupancy(const GreyImage& image, const Shading& shading);
 
 bool IsRosMap(Node root);
 
+struct RosOptions {
+  bool keep_yaw = false;  // As in WorldOptions.
+  bool painted = false;   // As in Shading.
+  bool mask = false;      // Nothing drives on it, so what its greys mean for a floor needs no note.
+};
+
 // `root` is the map's YAML file. Adds to `notes` what may surprise its author.
 absl::StatusOr<OccupancyMap> ReadRosMap(Node root, const FileReader& read,
-                                        std::vector<std::string>& notes);
+                                        const RosOptions& options, std::vector<std::string>& notes);
+
+// In scale mode: `file` is the YAML file, and the image goes beside it. No cell may be unknown.
+absl::Status WriteRosMap(const std::filesystem::path& file, const OccupancyMap& map);
 
 // The mask's value at the centre of each cell of `map`, and kUnknown outside it. A mask finer than
 // the map gives each cell the largest value within it, so that no thin line is lost.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/formats/feature_list.h"
+#include "client/formats/frame.h"
 #include "client/formats/readers.h"
 #include "client/formats/ros_map.h"
 #include "client/formats/site_painter.h"
@@ -14,7 +15,8 @@ using Mask = std::vector<int8_t>;
 
 // A bare image may be painted over a copy of the map: whatever is darker than its unknown grey
 // marks.
-constexpr Shading kBareMask = {.free_threshold = 0.198F, .occupied_threshold = 0.198F};
+constexpr Shading kBareMask = {
+    .free_threshold = 0.198F, .occupied_threshold = 0.198F, .painted = true};
 constexpr Shading kBareLayer = {.mode = Shading::Mode::kScale};
 
 bool IsPartial(int8_t level) {
@@ -29,10 +31,11 @@ absl::StatusOr<T> From(Node source, absl::StatusOr<T> result) {
 }
 
 absl::StatusOr<OccupancyMap> ParseMap(const std::filesystem::path& file, absl::string_view bytes,
-                                      const FileReader& read, std::vector<std::string>& notes) {
+                                      const Reading& reading, RosOptions options) {
   if (IsImage(bytes)) return Invalid(Place(file), "this is an image; name the ROS map's YAML file");
   IRD_ASSIGN_OR_RETURN(const Document document, ParseDocument(file, bytes));
-  return ReadRosMap(Node(document), read, notes);
+  options.keep_yaw = reading.options.keep_yaw;
+  return ReadRosMap(Node(document), reading.read, options, reading.world.notes);
 }
 
 class SiteReader {
@@ -62,6 +65,18 @@ class SiteReader {
     return absl::OkStatus();
   }
 
+  absl::Status AddOneWays(Node ways) {
+    if (!ways.is_mapping()) return ways.Expected("directions, each with its mask");
+    for (const Node way : ways) {
+      IRD_ASSIGN_OR_RETURN(const double heading, ReadHeading(way.KeyNode()));
+      for (const Node source : way.OneOrMany()) {
+        IRD_ASSIGN_OR_RETURN(const Mask mask, ReadMask(source, kBareMask));
+        IRD_RETURN_IF_ERROR(Report(source, painter_.OneWay(heading, mask)));
+      }
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Finish(Node root, const std::optional<Node>& layers) {
     *reading_.world.mdp.mutable_grid() = painter_.Finish();
     FeatureList list = FeatureList::Layers(reading_);
@@ -81,8 +96,9 @@ class SiteReader {
   absl::StatusOr<Mask> ReadMaskFile(const std::filesystem::path& file, const Shading& bare) const {
     IRD_ASSIGN_OR_RETURN(const std::string bytes, reading_.read(file));
     if (!IsImage(bytes)) {
-      std::vector<std::string> notes;  // They concern maps that are driven on.
-      IRD_ASSIGN_OR_RETURN(const OccupancyMap mask, ParseMap(file, bytes, reading_.read, notes));
+      IRD_ASSIGN_OR_RETURN(
+          const OccupancyMap mask,
+          ParseMap(file, bytes, reading_, {.painted = bare.painted, .mask = true}));
       return Resample(mask, map_);
     }
     IRD_ASSIGN_OR_RETURN(const GreyImage image, DecodeImage(file, bytes));
@@ -102,7 +118,7 @@ class SiteReader {
   absl::StatusOr<Array> ReadLayer(Node source) const {
     const std::filesystem::path file = source.AsPath().value_or("");
     if (source.is_list() || HasExtension(file, ".npy") || HasExtension(file, ".csv")) {
-      return ReadArray(source, reading_.read);
+      return ReadArray(source, reading_.read, Gaps::kAllowed);
     }
     IRD_ASSIGN_OR_RETURN(const Mask mask, ReadMask(source, kBareLayer));
     Array array{{map_.height, map_.width}};
@@ -144,14 +160,15 @@ class SiteReader {
 absl::StatusOr<OccupancyMap> ReadMapFile(const std::filesystem::path& file,
                                          const Reading& reading) {
   IRD_ASSIGN_OR_RETURN(const std::string bytes, reading.read(file));
-  return ParseMap(file, bytes, reading.read, reading.world.notes);
+  return ParseMap(file, bytes, reading, {});
 }
 
 }  // namespace
 
 absl::Status ReadSite(Node node, const Reading& reading) {
-  IRD_ASSIGN_OR_RETURN(const Fields fields, Fields::Of(node, {"map", "floor", "allow_unknown",
-                                                              "keep_out", "terrains", "layers"}));
+  IRD_ASSIGN_OR_RETURN(const Fields fields,
+                       Fields::Of(node, {"map", "floor", "allow_unknown", "keep_out", "terrains",
+                                         "layers", "one_way"}));
   IRD_ASSIGN_OR_RETURN(const absl::string_view floor,
                        fields.Get<absl::string_view>("floor", "free"));
   IRD_ASSIGN_OR_RETURN(const bool allow_unknown, fields.Get("allow_unknown", false));
@@ -168,11 +185,15 @@ absl::Status ReadSite(Node node, const Reading& reading) {
   }
   if (const std::optional<Node> masks = fields.Find("keep_out"))
     IRD_RETURN_IF_ERROR(site.AddKeepOut(*masks));
+  if (const std::optional<Node> ways = fields.Find("one_way"))
+    IRD_RETURN_IF_ERROR(site.AddOneWays(*ways));
   return site.Finish(node, fields.Find("layers"));
 }
 
 absl::Status ReadRosWorld(Node root, const Reading& reading) {
-  IRD_ASSIGN_OR_RETURN(const OccupancyMap map, ReadRosMap(root, reading.read, reading.world.notes));
+  IRD_ASSIGN_OR_RETURN(
+      const OccupancyMap map,
+      ReadRosMap(root, reading.read, {.keep_yaw = reading.options.keep_yaw}, reading.world.notes));
   return SiteReader(map, "free", reading.options.allow_unknown, reading).Finish(root, std::nullopt);
 }
 

@@ -1,6 +1,8 @@
 #include "client/formats/site_painter.h"
 
 #include <array>
+#include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -43,6 +45,11 @@ absl::StatusOr<int64_t> SitePainter::Paint(const std::string& feature,
   change(plain);
   IRD_RETURN_IF_ERROR(SymbolOf(plain, feature[0]).status());
   return Repaint(mask, 1, feature[0], change);
+}
+
+absl::StatusOr<int64_t> SitePainter::OneWay(double heading, const std::vector<int8_t>& mask) {
+  const char arrow = ">^<v"[std::lround(heading / (std::numbers::pi / 2)) & 3];
+  return Repaint(mask, 1, arrow, [&](v1::Terrain& terrain) { terrain.set_one_way(heading); });
 }
 
 v1::Grid SitePainter::Finish() const {

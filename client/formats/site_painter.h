@@ -20,6 +20,8 @@ class SitePainter {
   absl::StatusOr<int64_t> KeepOut(const std::vector<int8_t>& mask);
   // Cells above 0 in the mask have this feature in place of the floor's.
   absl::StatusOr<int64_t> Paint(const std::string& feature, const std::vector<int8_t>& mask);
+  // Cells above 0 in the mask are not driven against `heading`.
+  absl::StatusOr<int64_t> OneWay(double heading, const std::vector<int8_t>& mask);
 
   v1::Grid Finish() const;
 

@@ -2,9 +2,8 @@
 
 #include <utility>
 
-#include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "base/status.h"
 
 namespace ird::formats {
 
@@ -22,17 +21,17 @@ std::string SourceMap::Find(absl::string_view field) const {
 }
 
 absl::Status SourceMap::Locate(absl::string_view request_field, absl::Status refusal) const {
-  absl::string_view message = refusal.message();
-  if (!absl::ConsumePrefix(&message, request_field)) return refusal;
-  absl::string_view field;
-  if (absl::ConsumePrefix(&message, ".")) {
-    field = message.substr(0, message.find(": "));
-  } else if (!absl::ConsumePrefix(&message, ": ")) {
+  const std::string blamed = PayloadOf(refusal, kFieldKey);
+  absl::string_view field = blamed;
+  if (!absl::ConsumePrefix(&field, request_field) ||
+      !(field.empty() || absl::ConsumePrefix(&field, ".")))
     return refusal;
-  }
   const std::string place = Find(field);
   if (place.empty()) return refusal;
-  return {refusal.code(), absl::StrCat(place, ": ", message)};
+  // The message starts with the field, of which the file knows only the end.
+  const absl::string_view words = absl::StripPrefix(
+      absl::StripPrefix(absl::StripPrefix(refusal.message(), request_field), "."), ": ");
+  return Reword(refusal, place, ": ", words);
 }
 
 }  // namespace ird::formats

@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "ird/client_options.h"
+#include "ird/error.h"
 #include "ird/v1/mdp.pb.h"
 #include "ird/v1/plan.pb.h"
 #include "ird/v1/posterior.pb.h"
@@ -23,8 +24,10 @@ namespace ird {
 
 class Connection;
 
-// Thread-safe. Copies are cheap and share one connection. Errors keep the server's code and words.
-// Names are in full, as in "mdps/yard". Lists follow every page and leave out the bulky fields.
+// Thread-safe. Copies are cheap and share one connection. Errors keep the server's code and words,
+// and ErrorOf gives their details. Names are in full, as in "mdps/yard". Lists follow every page
+// and leave out the bulky fields. A delete with no `uid` looks it up first, so that a retry never
+// takes a later resource of that name.
 class Client {
  public:
   using OnProgress = std::function<void(const v1::InferenceProgress&)>;
@@ -38,7 +41,7 @@ class Client {
   absl::StatusOr<v1::Mdp> CreateMdp(const std::string& id, v1::Mdp mdp) const;
   absl::StatusOr<v1::Mdp> GetMdp(const std::string& name, v1::View view = v1::VIEW_FULL) const;
   absl::StatusOr<std::vector<v1::Mdp>> ListMdps() const;
-  absl::Status DeleteMdp(const std::string& name) const;
+  absl::Status DeleteMdp(const std::string& name, const std::string& uid = "") const;
 
   absl::StatusOr<v1::ProxyReward> CreateProxyReward(const std::string& mdp, const std::string& id,
                                                     v1::ProxyReward proxy) const;
@@ -46,7 +49,7 @@ class Client {
                                                  v1::View view = v1::VIEW_FULL) const;
   absl::StatusOr<std::vector<v1::ProxyReward>> ListProxyRewards(
       const std::string& mdp = "mdps/-") const;
-  absl::Status DeleteProxyReward(const std::string& name) const;
+  absl::Status DeleteProxyReward(const std::string& name, const std::string& uid = "") const;
 
   // `on_progress`, if given, is called on this thread while inference runs.
   absl::StatusOr<v1::Posterior> CreatePosterior(const std::string& id, v1::Posterior posterior,
@@ -54,10 +57,11 @@ class Client {
   absl::StatusOr<v1::Posterior> GetPosterior(const std::string& name,
                                              v1::View view = v1::VIEW_FULL) const;
   absl::StatusOr<std::vector<v1::Posterior>> ListPosteriors() const;
-  absl::Status DeletePosterior(const std::string& name) const;
+  absl::Status DeletePosterior(const std::string& name, const std::string& uid = "") const;
 
   absl::StatusOr<v1::PlanResponse> Plan(const v1::PlanRequest& request) const;
   absl::StatusOr<v1::PlanRouteResponse> PlanRoute(const v1::PlanRouteRequest& request) const;
+  absl::StatusOr<v1::RateCellsResponse> RateCells(const v1::RateCellsRequest& request) const;
   absl::StatusOr<v1::PlanToTargetResponse> PlanToTarget(
       const v1::PlanToTargetRequest& request) const;
   absl::StatusOr<v1::Question> SuggestQuestion(const v1::SuggestQuestionRequest& request) const;

@@ -10,23 +10,28 @@
 
 namespace ird {
 
-// Remembers the task, every change and the last position. When the stream breaks it opens another,
-// on any server that the client's address stands for, and replays them. One thread at a time.
+// Remembers the task, the last position, and what the server says that the stream has sensed, which
+// is bounded by the map. When the stream breaks it opens another, on any server that the client's
+// address stands for, and resumes from those. One thread at a time.
 class ControlStream {
  public:
   // Nothing is sent before the first step. Each step has the client's timeout.
-  ControlStream(const Client& client, v1::PlanRouteRequest task);
-  ControlStream(const Client& client, v1::PlanRequest task);
-  ControlStream(const Client& client, v1::PlanToTargetRequest task);
+  ControlStream(const Client& client, v1::PlanRouteRequest task,
+                const v1::Perception& perception = {});
+  ControlStream(const Client& client, v1::PlanRequest task, const v1::Perception& perception = {});
+  ControlStream(const Client& client, v1::PlanToTargetRequest task,
+                const v1::Perception& perception = {});
   ControlStream(ControlStream&&) noexcept;
   ControlStream& operator=(ControlStream&&) noexcept;
   ~ControlStream();
 
   // Reports where the robot is and what it newly senses, and returns what to do. With no position,
-  // the robot is where it last was, or at the task's start.
+  // the robot is where it last was, or at the task's start. The last `step` and `time` hold
+  // likewise.
   //
-  // After an error the robot should stop, and may step again. The report's changes are kept and
-  // sent with that step, except for one that the server refused as INVALID_ARGUMENT.
+  // After an error the robot should stop, and may step again. What the report sensed is kept and
+  // sent with that step. Of over 4 MiB of such reports, those of obstacles alone go first, the
+  // oldest first; past that, the error says that the report was not kept.
   absl::StatusOr<v1::ControlResponse> Step(const v1::ControlRequest& report = {});
 
   // How many times the stream has been resumed.

@@ -11,8 +11,8 @@
 
 #include "absl/strings/match.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "client/pictures/pictures.h"
-#include "client/pictures/text.h"
 
 namespace ird::pictures {
 namespace {

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "client/pictures/text.h"
+#include "base/text.h"
 
 namespace ird::pictures {
 namespace {
@@ -41,9 +42,14 @@ std::string Label(const v1::Terrain& terrain) {
     words.back() = "…";
   }
   const std::string label = absl::StrJoin(words, "+");
-  const char* role = terrain.goal() ? "goal" : terrain.keep_out() ? "keep out" : nullptr;
-  if (label.empty()) return terrain.blocked() ? "wall" : role != nullptr ? role : "plain";
-  return role != nullptr && label != role ? absl::StrCat(label, " (", role, ")") : label;
+  std::string role = terrain.goal() ? "goal" : terrain.keep_out() ? "keep out" : "";
+  if (role.empty() && terrain.has_one_way()) {
+    constexpr std::array kArrows = {"→", "↗", "↑", "↖", "←", "↙", "↓", "↘"};
+    role = absl::StrCat("one way ",
+                        kArrows[std::lround(terrain.one_way() / (std::numbers::pi / 4)) & 7]);
+  }
+  if (label.empty()) return terrain.blocked() ? "wall" : !role.empty() ? role : "plain";
+  return !role.empty() && label != role ? absl::StrCat(label, " (", role, ")") : label;
 }
 
 }  // namespace

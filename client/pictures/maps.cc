@@ -1,6 +1,7 @@
 // Grids with paths, shaded by terrain or by how unsure the reward is.
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <cstdlib>
 #include <utility>
 
@@ -91,6 +92,7 @@ class MapView {
  public:
   MapView(Canvas& canvas, const v1::Grid& grid, Point corner, double cell)
       : canvas_(canvas),
+        frame_(grid.frame()),
         width_(Width(grid)),
         cell_(cell),
         box_{corner.x, corner.y, cell * Width(grid), cell * Height(grid)} {}
@@ -146,11 +148,15 @@ class MapView {
     const double shift = 0.5 + (cell_ >= kSmallestRuledCell ? 1.7 * lane * width / cell_ : 0);
     std::vector<Point> points;
     points.reserve(path.cells.size());
-    for (const v1::Cell& cell : path.cells)
-      points.push_back(At(cell.x() + shift, cell.y() + shift));
+    for (size_t i = 0; i < path.cells.size(); ++i) {
+      points.push_back(path.poses.empty() ? At(path.cells[i].x() + shift, path.cells[i].y() + shift)
+                                          : At(path.poses[i]));
+    }
     canvas_.Line(points, kPaper, 1.6 * width);
     canvas_.Line(points, colour, width);
-    const Point start = At(path.cells.front().x() + 0.5, path.cells.front().y() + 0.5);
+    const Point start = !path.poses.empty()
+                            ? points.front()
+                            : At(path.cells.front().x() + 0.5, path.cells.front().y() + 0.5);
     canvas_.Dot(start, 2.2 * width, kInk);
     canvas_.Dot(start, 1.4 * width, kPaper);
     if (points.size() > 1) DrawArrowhead(points[points.size() - 2], points.back(), width, colour);
@@ -158,6 +164,13 @@ class MapView {
 
  private:
   Point At(double x, double y) const { return {box_.x + x * cell_, box_.y + y * cell_}; }
+
+  Point At(const v1::Pose& pose) const {
+    const v1::Pose& origin = frame_.origin();
+    const auto place = std::complex(pose.x() - origin.x(), pose.y() - origin.y()) *
+                       std::polar(cell_ / frame_.resolution(), -origin.yaw());
+    return {box_.x + place.real(), box_.bottom() - place.imag()};
+  }
 
   void DrawArrowhead(Point from, Point to, double width, Colour colour) {
     const double heading = std::atan2(to.y - from.y, to.x - from.x);
@@ -170,6 +183,7 @@ class MapView {
   }
 
   Canvas& canvas_;
+  const v1::MapFrame& frame_;
   int width_;
   double cell_;
   Box box_;

@@ -18,6 +18,8 @@ inline constexpr char kLiteralRobot[] = "literal robot";
 struct Path {
   std::string label;  // Paths with one label have one colour in all panels.
   std::vector<v1::Cell> cells;
+  std::vector<v1::Pose>
+      poses;  // If there are any, a picture joins these and not the cells' centres.
 };
 
 struct Panel {

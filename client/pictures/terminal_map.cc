@@ -5,8 +5,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "base/text.h"
 #include "client/pictures/legend.h"
-#include "client/pictures/text.h"
 
 namespace ird::pictures {
 namespace {

@@ -1,5 +1,8 @@
 #include "core/compute/thread_pool.h"
 
+#include <exception>
+#include <system_error>
+
 namespace ird {
 
 struct ThreadPool::Job {
@@ -7,21 +10,23 @@ struct ThreadPool::Job {
   int count;
   int taken = 0;
   int done = 0;
-  std::condition_variable finished;
+  std::exception_ptr failure;
+  std::condition_variable_any finished;
 };
 
-ThreadPool::ThreadPool(int threads, const std::function<void()>& on_start) {
+ThreadPool::ThreadPool(int threads) {
   for (int i = 1; i < threads; ++i) {
-    workers_.emplace_back([this, on_start] {
-      if (on_start) on_start();
-      Serve();
-    });
+    try {
+      workers_.emplace_back([this] { Serve(); });
+    } catch (const std::system_error&) {
+      return;
+    }
   }
 }
 
 ThreadPool::~ThreadPool() {
   {
-    std::unique_lock lock(mutex_);
+    const Lock lock(mutex_);
     closing_ = true;
     posted_.notify_all();
   }
@@ -31,30 +36,37 @@ ThreadPool::~ThreadPool() {
 void ThreadPool::ParallelFor(int count, absl::FunctionRef<void(int)> work) {
   if (count <= 0) return;
   Job job{.work = work, .count = count};
-  std::unique_lock lock(mutex_);
+  const Lock lock(mutex_);
   jobs_.push_back(&job);
   for (int i = 1; i < std::min(count, threads()); ++i) posted_.notify_one();
-  while (job.taken < job.count) Share(job, lock);
-  while (job.done < job.count) job.finished.wait(lock);
+  while (job.taken < job.count) Share(job);
+  while (job.done < job.count) job.finished.wait(mutex_);
+  if (job.failure) std::rethrow_exception(job.failure);
 }
 
 void ThreadPool::Serve() {
-  std::unique_lock lock(mutex_);
+  const Lock lock(mutex_);
   while (!closing_) {
     if (jobs_.empty()) {
-      posted_.wait(lock);
+      posted_.wait(mutex_);
     } else {
-      Share(*jobs_.front(), lock);
+      Share(*jobs_.front());
     }
   }
 }
 
-void ThreadPool::Share(Job& job, std::unique_lock<std::mutex>& lock) {
+void ThreadPool::Share(Job& job) {
   const int index = job.taken++;
   if (job.taken == job.count) std::erase(jobs_, &job);
-  lock.unlock();
-  job.work(index);
-  lock.lock();
+  std::exception_ptr failure = job.failure;
+  mutex_.unlock();
+  try {
+    if (!failure) job.work(index);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  mutex_.lock();
+  if (failure) job.failure = failure;
   if (++job.done == job.count) job.finished.notify_one();
 }
 

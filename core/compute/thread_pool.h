@@ -2,13 +2,11 @@
 #pragma once
 
 #include <condition_variable>
-#include <functional>
-#include <mutex>
 #include <thread>
 #include <vector>
 
-#include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
+#include "core/compute/mutex.h"
 
 namespace ird {
 
@@ -16,23 +14,25 @@ namespace ird {
 // holds one entry per caller however much work there is.
 class ThreadPool {
  public:
-  // `threads` counts a caller: 1 starts no thread. Each new thread first runs `on_start`.
-  explicit ThreadPool(int threads, const std::function<void()>& on_start = nullptr);
+  // `threads` counts a caller: 1 starts no thread. It makes do with fewer if no more can be
+  // started.
+  explicit ThreadPool(int threads);
   ~ThreadPool();
 
   int threads() const { return static_cast<int>(workers_.size()) + 1; }
 
-  // Calls work(0) to work(count - 1), in any order, and returns when all have returned.
+  // Calls work(0) to work(count - 1), in any order, and returns when all have returned. If one
+  // throws, the rest are skipped and this throws the same.
   void ParallelFor(int count, absl::FunctionRef<void(int)> work);
 
  private:
   struct Job;
 
   void Serve();
-  void Share(Job& job, std::unique_lock<std::mutex>& lock);
+  void Share(Job& job) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  std::mutex mutex_;  // Not Abseil's, whose packaged build ThreadSanitizer cannot see into.
-  std::condition_variable posted_;
+  Mutex mutex_;
+  std::condition_variable_any posted_;
   std::vector<Job*> jobs_ ABSL_GUARDED_BY(mutex_);  // Those with work not yet taken.
   bool closing_ ABSL_GUARDED_BY(mutex_) = false;
   std::vector<std::thread> workers_;

@@ -50,11 +50,14 @@ absl::Status CheckAgreement(const Evidence& evidence, const std::vector<std::str
     const double smaller = std::min(-low.weight, std::abs(high.weight));
     const double allowed = (kMostRatio - 1) * std::max(smaller, usual / training.magnitudes[f]);
     if (high.weight - low.weight <= allowed) continue;
-    return Invalid("proxy_rewards", proxy_names[low.observation], " gives ", evidence.names[f],
-                   " a weight of ", low.as_written, " and ", proxy_names[high.observation],
-                   " one of ", high.as_written,
-                   ", and they cannot both be near the truth: leave one out, or set options.prior "
-                   "to add their likelihoods all the same");
+    return Because(
+        "CONTRADICTORY_PROXIES",
+        Invalid("proxy_rewards", proxy_names[low.observation], " gives ", evidence.names[f],
+                " a weight of ", low.as_written, " and ", proxy_names[high.observation], " one of ",
+                high.as_written,
+                ", and they cannot both be near the truth: leave one out, or set options.prior "
+                "to add their likelihoods all the same"),
+        {evidence.names[f]});
   }
   return absl::OkStatus();
 }

@@ -50,10 +50,12 @@ absl::StatusOr<Density> Density::Create(const Evidence& evidence, const Prior& p
     const Observation& observation = *evidence.observations[index];
     const WrittenReward* written = observation.written();
     if (written == nullptr) continue;
+    IRD_ASSIGN_OR_RETURN(SoftSweep sweep, SoftSweep::Create(written->training,
+                                                            written->training.features(), context));
     Term term{.positions = Positions(observation.names(), evidence.names),
               .beta = options.beta_or_default(),
               .observed = written->totals,
-              .sweep = SoftSweep(written->training, written->training.features())};
+              .sweep = std::move(sweep)};
     // Worlds call for different rationalities, which must not read as different rewards.
     if (options.has_default_prior()) {
       term.scale = observation.rationality /

@@ -28,17 +28,18 @@ struct LinearReward {
   }
 };
 
-absl::StatusOr<LinearReward> Linearize(const Mdp& mdp, const LiteralReward& reward) {
+absl::StatusOr<LinearReward> Linearize(const Mdp& mdp, const LiteralReward& reward,
+                                       const Context& context) {
   if (const auto* named = std::get_if<NamedValues>(&reward)) {
     IRD_ASSIGN_OR_RETURN(Vector weights, mdp.features().Align(*named, "weights.values"));
     return LinearReward{.weights = std::move(weights)};
   }
   const auto& values = std::get<std::vector<double>>(reward);
   IRD_RETURN_IF_ERROR(CheckTable(values, mdp.state_count(), mdp.action_count(), "table.values"));
-  absl::StatusOr<FeatureTable> extended = mdp.features().Plus({FeatureColumn{"", values}});
-  if (!extended.ok()) return Invalid("table.values", extended.status().message());
-  const int count = extended->feature_count();
-  return LinearReward{.extended = *std::move(extended), .weights = Vector::Unit(count, count - 1)};
+  IRD_ASSIGN_OR_RETURN(FeatureTable extended,
+                       mdp.features().Plus({FeatureColumn{"", values}}, "table.values", context));
+  const int count = extended.feature_count();
+  return LinearReward{.extended = std::move(extended), .weights = Vector::Unit(count, count - 1)};
 }
 
 // By kind, the places that an episode can collect.
@@ -86,9 +87,11 @@ absl::StatusOr<Mdp> LeaveOutUnpriced(const Mdp& mdp, const Proxy& proxy,
       return Invalid("weights", "the world has no data for ", absl::StrJoin(gaps, ", "),
                      " at some cells, ", consequence);
     }
-    return Invalid("weights.values", "there is no weight for ", absl::StrJoin(unpriced, " or "),
-                   ", ", consequence,
-                   ": write 0 for what does not matter, or set `unnamed_are_zero`");
+    return Because(
+        "UNPRICED_FEATURES",
+        Invalid("weights.values", "there is no weight for ", absl::StrJoin(unpriced, " or "), ", ",
+                consequence, ": write 0 for what does not matter, or set `unnamed_are_zero`"),
+        unpriced);
   };
   if (mdp.site() == nullptr) return refuse("which an episode can reach");
   CellChanges walls;
@@ -188,8 +191,9 @@ absl::StatusOr<Observation> ObserveWritten(const Mdp& mdp, const Proxy& proxy,
   }
   std::vector<std::string> unpriced;
   IRD_ASSIGN_OR_RETURN(Mdp training, LeaveOutUnpriced(mdp, proxy, unpriced));
-  IRD_ASSIGN_OR_RETURN(const LinearReward reward, Linearize(training, proxy.reward));
-  SoftSweep sweep(training, reward.features(training));
+  IRD_ASSIGN_OR_RETURN(const LinearReward reward, Linearize(training, proxy.reward, context));
+  IRD_ASSIGN_OR_RETURN(SoftSweep sweep,
+                       SoftSweep::Create(training, reward.features(training), context));
   IRD_ASSIGN_OR_RETURN(Agent agent, RunAgent(training, reward, proxy.rationality, sweep, context));
   Observation& observation = agent.observation;
   observation.unpriced = std::move(unpriced);
@@ -207,8 +211,8 @@ absl::StatusOr<Observation> ObserveWritten(const Mdp& mdp, const Proxy& proxy,
 
 absl::StatusOr<Observation> ObservePick(const Mdp& mdp, const Proxy& proxy, const Matrix& rejected,
                                         const Context& context) {
-  IRD_ASSIGN_OR_RETURN(const LinearReward reward, Linearize(mdp, proxy.reward));
-  SoftSweep sweep(mdp, reward.features(mdp));
+  IRD_ASSIGN_OR_RETURN(const LinearReward reward, Linearize(mdp, proxy.reward, context));
+  IRD_ASSIGN_OR_RETURN(SoftSweep sweep, SoftSweep::Create(mdp, reward.features(mdp), context));
   IRD_ASSIGN_OR_RETURN(Agent agent, RunAgent(mdp, reward, proxy.rationality, sweep, context));
   Matrix weights = Matrix::Zero(rejected.rows(), reward.weights.size());
   weights.leftCols(rejected.cols()) = agent.observation.rationality * rejected;

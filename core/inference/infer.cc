@@ -66,6 +66,10 @@ Inference DrawFromPrior(const Evidence& evidence, const Prior& prior,
 absl::StatusOr<Inference> Infer(const Evidence& evidence, const InferenceOptions& options,
                                 const Context& context, const ProgressCallback& progress) {
   IRD_RETURN_IF_ERROR(CheckOptions(options, std::ssize(evidence.names)));
+  // The prior, its precision and the fits to the posterior are each a square of the features.
+  const int64_t width = std::ssize(evidence.names);
+  IRD_RETURN_IF_ERROR(
+      context.MakeRoom(sizeof(double) * width * (6 * width + 3 * options.sample_count)));
   IRD_ASSIGN_OR_RETURN(const Prior prior, MakePrior(evidence, options));
   if (std::ranges::all_of(evidence.observations, &Observation::price_list)) {
     return DrawFromPrior(evidence, prior, options);

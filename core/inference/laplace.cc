@@ -104,9 +104,10 @@ absl::StatusOr<Gaussian> FitAtMode(const Density& density, const Gaussian& start
     const bool finite = newton.Rescale(round == 0 ? 1e-7 : 1e-3);
     IRD_RETURN_IF_ERROR(context.Check());
     if (!finite) {
-      return absl::FailedPreconditionError(
-          "the posterior's density is not a finite number: bring the features, the weights and the "
-          "prior nearer to 1");
+      return Because("NOT_CONVERGED", absl::FailedPreconditionError(
+                                          "the posterior's density is not a finite number: bring "
+                                          "the features, the weights and the "
+                                          "prior nearer to 1"));
     }
     const bool moved = newton.Promise() > kCloseEnough && newton.Step() > kCloseEnough / 10;
     if (!moved && round > 0) break;

@@ -51,13 +51,6 @@ absl::StatusOr<Observation> ObserveChoice(const World& world, const Proxy& proxy
 
 }  // namespace
 
-int64_t Observation::bytes() const {
-  const int64_t rivals = pick() != nullptr ? pick()->rejected_totals.size() : 0;
-  // Training has a copy of the world only where cells were left out.
-  const int64_t copy = written() != nullptr && !unpriced.empty() ? written()->training.bytes() : 0;
-  return 8 * (seen.values.size() + 3 * seen.size() + rivals) + copy;
-}
-
 bool NeedsEpisodes(const World& world, const Proxy& proxy) {
   return !world.is_site() && !proxy.price_list;
 }
@@ -72,6 +65,13 @@ absl::StatusOr<Observation> Observe(const World& world, const Proxy& proxy,
   } else if (!std::holds_alternative<NamedValues>(proxy.reward)) {
     return Invalid("table", world.is_site() ? "a proxy on a site is a price list: give weights"
                                             : "a price list gives weights");
+  }
+  // What was seen is a copy of the world's rows, and made from another.
+  if (NeedsEpisodes(world, proxy) || proxy.choice) {
+    const FeatureTable& features = world.features();
+    const int64_t rivals = proxy.choice ? std::ssize(proxy.choice->rejected) : 0;
+    IRD_RETURN_IF_ERROR(context.MakeRoom(2 * features.distinct().bytes() +
+                                         3 * sizeof(double) * rivals * features.feature_count()));
   }
   if (proxy.choice) return ObserveChoice(world, proxy, context);
   if (NeedsEpisodes(world, proxy)) return ObserveWritten(*world.episodes(), proxy, context);

@@ -69,8 +69,6 @@ struct Observation {
   const WrittenReward* written() const { return std::get_if<WrittenReward>(&evidence); }
   const PriceList* price_list() const { return std::get_if<PriceList>(&evidence); }
   const Pick* pick() const { return std::get_if<Pick>(&evidence); }
-
-  int64_t bytes() const;
 };
 
 using Observations = std::vector<std::shared_ptr<const Observation>>;

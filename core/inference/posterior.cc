@@ -36,6 +36,7 @@ absl::StatusOr<std::shared_ptr<const Posterior>> Posterior::Create(Evidence evid
                                                                    const Context& context) {
   IRD_RETURN_IF_ERROR(
       CheckNumbers(absl::MakeConstSpan(samples.data(), samples.size()), "samples.weights"));
+  IRD_RETURN_IF_ERROR(context.MakeRoom(2 * sizeof(double) * samples.size()));
   std::shared_ptr<Posterior> posterior(new Posterior());
   Matrix& spread = posterior->spread_before_picks_;
   if (evidence.training && std::ranges::any_of(evidence.observations, &Observation::pick)) {
@@ -54,14 +55,6 @@ absl::StatusOr<std::shared_ptr<const Posterior>> Posterior::Create(Evidence evid
       spread -= training.constant * (training.best.transpose() * spread).eval();
   }
   return posterior;
-}
-
-int64_t Posterior::bytes() const {
-  const int64_t trained =
-      training() ? training()->rows.size() + 2 * training()->rows.rows() + training()->silent.size()
-                 : 0;
-  return sizeof(double) *
-         (weights_.size() + 2 * weights_.rows() + spread_before_picks_.size() + trained);
 }
 
 double Posterior::unseen_deviation() const {
@@ -124,7 +117,8 @@ absl::StatusOr<Vector> Posterior::LogPartitionOffsets(const Context& context) co
   Vector offsets = -constants_;
   for (const auto& observation : written) {
     const WrittenReward& agent = *observation->written();
-    const SoftSweep sweep(agent.training, agent.training.features());
+    IRD_ASSIGN_OR_RETURN(const SoftSweep sweep,
+                         SoftSweep::Create(agent.training, agent.training.features(), context));
     IRD_ASSIGN_OR_RETURN(
         const SoftSweep::Agents agents,
         sweep.RunAll(as_drawn(Eigen::all, Positions(observation->names(), names())), context));

@@ -49,7 +49,6 @@ class Posterior {
   const std::vector<std::string>& names() const { return evidence_.names; }
   const std::optional<Training>& training() const { return evidence_.training; }
   int64_t seed() const { return seed_; }
-  int64_t bytes() const;
 
   // Sample by feature. Where the constant is free, each gives the best training state 0.
   const Matrix& weights() const { return weights_; }

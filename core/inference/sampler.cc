@@ -133,6 +133,9 @@ absl::StatusOr<Matrix> Sampler::Sample() {
   bool refitted = false;
   for (int length = least;; length = std::min(Even(length + least / 3), 2 * least)) {
     IRD_RETURN_IF_ERROR(Extend(length));
+    // For the draws, and the copies that the diagnostics rank.
+    IRD_RETURN_IF_ERROR(context_.MakeRoom(sizeof(double) * chain_count() * length *
+                                          (frame_->fit.mean.size() + 8 * context_.threads())));
     Matrix draws = Collect();
     diagnostics_ = Diagnose(draws, chain_count(), context_);
     for (auto& batch : batches_) {
@@ -164,14 +167,17 @@ absl::StatusOr<Matrix> Sampler::Sample() {
     }
     for (auto& batch : batches_) batch->tuning().step *= diverges ? 0.5 : 1;
   }
-  return absl::FailedPreconditionError(absl::StrFormat(
-      "the chains did not converge in %d iterations: R-hat is %.3f (it must be under %g), the "
-      "effective sample size %.0f, and %.0f in the tails (both must be at least %.0f), and %d "
-      "trajectories diverged. Lower options.beta, narrow options.prior, or bring the features to "
-      "similar scales",
-      iterations_, diagnostics_.max_r_hat, kMostRHat, diagnostics_.min_effective_sample_size,
-      diagnostics_.min_tail_effective_sample_size, kLeastEffectiveShare * sample_count_,
-      diagnostics_.divergences));
+  return Because(
+      "NOT_CONVERGED",
+      absl::FailedPreconditionError(absl::StrFormat(
+          "the chains did not converge in %d iterations: R-hat is %.3f (it must be under %g), the "
+          "effective sample size %.0f, and %.0f in the tails (both must be at least %.0f), and %d "
+          "trajectories diverged. Lower options.beta, narrow options.prior, or bring the features "
+          "to "
+          "similar scales",
+          iterations_, diagnostics_.max_r_hat, kMostRHat, diagnostics_.min_effective_sample_size,
+          diagnostics_.min_tail_effective_sample_size, kLeastEffectiveShare * sample_count_,
+          diagnostics_.divergences)));
 }
 
 void Sampler::Report(Progress::Phase phase, int iterations_left) const {

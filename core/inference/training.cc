@@ -269,7 +269,14 @@ Matrix Evidence::Widen(const Observation& observation, const Matrix& rows) const
   return ird::Widen(rows, Positions(observation.names(), names), static_cast<int>(names.size()));
 }
 
-absl::StatusOr<Evidence> GatherEvidence(Observations observations, std::vector<std::string> names) {
+int64_t Evidence::row_bytes() const {
+  int64_t rows = 0;
+  for (const auto& observation : observations) rows += observation->seen.size();
+  return sizeof(double) * rows * (names.size() + 1);
+}
+
+absl::StatusOr<Evidence> GatherEvidence(Observations observations, std::vector<std::string> names,
+                                        const Context& context) {
   std::vector<std::string> needed;
   for (const auto& observation : observations) {
     const std::vector<int> positions = Positions(observation->names(), needed);
@@ -284,6 +291,9 @@ absl::StatusOr<Evidence> GatherEvidence(Observations observations, std::vector<s
                    " features, but inference needs from 1 to ", kMaxInferredFeatures);
   }
   Evidence evidence{std::move(observations), std::move(names.empty() ? needed : names)};
+  const int64_t width = std::ssize(evidence.names);
+  IRD_RETURN_IF_ERROR(
+      context.MakeRoom(3 * evidence.row_bytes() + 3 * sizeof(double) * width * width));
   evidence.training = Summarize(evidence);
   return evidence;
 }

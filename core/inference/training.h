@@ -55,6 +55,7 @@ struct Evidence {
 
   // The prices that observation `index` sets: a first list also takes the goal to cost nothing.
   NamedValues PricesOf(int index) const;
+  int64_t row_bytes() const;  // Of all the observations' rows, over all the features.
   // Rows of `observation`, over all the features.
   Matrix Widen(const Observation& observation, const Matrix& rows) const;
 };
@@ -62,7 +63,8 @@ struct Evidence {
 // Over `names`, which must then include every observation's features, or else over those features
 // in the order in which they first come. Refusals name fields as the API's Posterior message does.
 absl::StatusOr<Evidence> GatherEvidence(Observations observations,
-                                        std::vector<std::string> names = {});
+                                        std::vector<std::string> names = {},
+                                        const Context& context = {});
 
 // Whether rows are a sensor's channels, with noise in each, and too few to span them. Directions in
 // which they do not vary are then no ties among the features, only ones that chance left out.

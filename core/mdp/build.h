@@ -29,6 +29,7 @@ struct TerrainSpec {
   bool blocked = false;
   bool goal = false;
   bool keep_out = false;
+  std::optional<double> one_way;  // The heading, in the map frame.
 };
 
 struct GridSpec {
@@ -40,7 +41,7 @@ struct GridSpec {
   Grid::Options options;
 };
 
-absl::StatusOr<World> BuildWorld(const TabularSpec& spec);
-absl::StatusOr<World> BuildWorld(const GridSpec& spec);
+absl::StatusOr<World> BuildWorld(const TabularSpec& spec, const Context& context = {});
+absl::StatusOr<World> BuildWorld(const GridSpec& spec, const Context& context = {});
 
 }  // namespace ird

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "core/mdp/build.h"
 #include "core/mdp/checks.h"
 #include "core/mdp/limits.h"
@@ -16,12 +16,10 @@ namespace {
 struct Legend {
   std::array<int32_t, 256> terrains;  // By symbol, or -1.
   std::vector<uint8_t> flags;
-  FeatureRows rows;  // By terrain.
+  std::vector<double> headings;
+  std::vector<uint8_t> lanes;  // As in Grid::Lanes.
+  FeatureRows rows;            // By terrain.
 };
-
-std::string Quote(absl::string_view symbol) {
-  return absl::StrCat("\"", absl::CHexEscape(symbol.substr(0, 20)), "\"");
-}
 
 absl::StatusOr<Legend> ReadLegend(const GridSpec& spec) {
   Legend legend;
@@ -31,16 +29,21 @@ absl::StatusOr<Legend> ReadLegend(const GridSpec& spec) {
     const TerrainSpec& terrain = spec.terrains[i];
     const std::string field = absl::StrCat("terrains[", i, "]");
     if (terrain.symbol.size() != 1 || !absl::ascii_isprint(terrain.symbol[0])) {
-      return Invalid(field + ".symbol", Quote(terrain.symbol),
+      return Invalid(field + ".symbol", Quoted(terrain.symbol),
                      " is not one printable ASCII character");
     }
     if (std::exchange(legend.terrains[static_cast<uint8_t>(terrain.symbol[0])], i) >= 0) {
-      return Invalid(field + ".symbol", Quote(terrain.symbol), " is given twice");
+      return Invalid(field + ".symbol", Quoted(terrain.symbol), " is given twice");
     }
     if (terrain.goal && (terrain.blocked || terrain.keep_out)) {
       return Invalid(field + ".goal", "a goal cannot also be blocked or keep-out");
     }
     IRD_RETURN_IF_ERROR(CheckNamedValues(terrain.features, field + ".features"));
+    if (terrain.one_way) {
+      IRD_RETURN_IF_ERROR(CheckNumber(*terrain.one_way, field + ".one_way"));
+      legend.headings.push_back(*terrain.one_way - spec.options.frame.value_or(MapFrame()).yaw);
+    }
+    legend.lanes.push_back(terrain.one_way ? legend.headings.size() : 0);
     for (const auto& [name, value] : terrain.features) names.insert(name);
     legend.rows.roles.push_back(terrain.goal ? Role::kGoal : Role::kGround);
     legend.flags.push_back((terrain.blocked ? Grid::kBlocked : 0) |
@@ -61,22 +64,26 @@ absl::StatusOr<Legend> ReadLegend(const GridSpec& spec) {
 }
 
 absl::StatusOr<std::vector<int32_t>> ReadRows(absl::Span<const absl::string_view> rows,
-                                              const Legend& legend) {
+                                              const Legend& legend, const Context& context) {
   if (rows.empty() || rows[0].empty()) return Invalid("rows", "a grid needs at least one cell");
   const size_t width = rows[0].size();
   if (width * rows.size() > kMaxStates) {
     return Invalid("rows", width, " x ", rows.size(), " cells are over the limit of ", kMaxStates);
   }
-  std::vector<int32_t> terrains;
+  size_t cells = 0;
+  for (const absl::string_view row : rows) cells += row.size();
+  // A terrain for each, and then flags, walls, moves and the scratch for those.
+  IRD_RETURN_IF_ERROR(context.MakeRoom(8 * cells));
+  std::vector<int32_t> terrains(cells);
   for (size_t y = 0; y < rows.size(); ++y) {
     const auto refuse = [&](const auto&... words) {
       return Invalid(absl::StrCat("rows[", y, "]"), words...);
     };
-    terrains.resize(terrains.size() + rows[y].size());
+    if (y % 64 == 0) IRD_RETURN_IF_ERROR(context.Check());
     for (size_t x = 0; x < rows[y].size(); ++x) {
       const int terrain = legend.terrains[static_cast<uint8_t>(rows[y][x])];
       if (terrain < 0) {
-        return refuse(Quote(rows[y].substr(x, 1)), " at x = ", x, " is the symbol of no terrain");
+        return refuse(Quoted(rows[y].substr(x, 1)), " at x = ", x, " is the symbol of no terrain");
       }
       terrains[y * width + x] = terrain;
     }
@@ -84,17 +91,12 @@ absl::StatusOr<std::vector<int32_t>> ReadRows(absl::Span<const absl::string_view
       return refuse("it has ", rows[y].size(), " cells, but the first row has ", width);
     }
   }
-  terrains.shrink_to_fit();
   return terrains;
 }
 
 absl::Status CheckOptions(const Grid::Options& options) {
   IRD_RETURN_IF_ERROR(CheckFraction(options.slip, "slip"));
-  if (!options.frame) return absl::OkStatus();
-  IRD_RETURN_IF_ERROR(CheckPositive(options.frame->resolution, "frame.resolution"));
-  IRD_RETURN_IF_ERROR(CheckNumber(options.frame->x, "frame.origin.x"));
-  IRD_RETURN_IF_ERROR(CheckNumber(options.frame->y, "frame.origin.y"));
-  return CheckNumber(options.frame->yaw, "frame.origin.yaw");
+  return options.frame ? CheckFrame(*options.frame) : absl::OkStatus();
 }
 
 absl::Status CheckStart(const Grid& grid, Cell start) {
@@ -106,10 +108,10 @@ absl::Status CheckStart(const Grid& grid, Cell start) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<World> Build(const GridSpec& spec) {
+absl::StatusOr<World> Build(const GridSpec& spec, const Context& context) {
   IRD_RETURN_IF_ERROR(CheckOptions(spec.options));
   IRD_ASSIGN_OR_RETURN(Legend legend, ReadLegend(spec));
-  IRD_ASSIGN_OR_RETURN(std::vector<int32_t> terrains, ReadRows(spec.rows, legend));
+  IRD_ASSIGN_OR_RETURN(std::vector<int32_t> terrains, ReadRows(spec.rows, legend, context));
   IRD_RETURN_IF_ERROR(
       CheckColumns(spec.layers, static_cast<int>(terrains.size()), 1, "layers", Gaps::kAllowed));
 
@@ -118,23 +120,30 @@ absl::StatusOr<World> Build(const GridSpec& spec) {
     flags[cell] = legend.flags[terrains[cell]];
     walls[cell] = flags[cell] & Grid::kBlocked;
   }
-  Grid grid(static_cast<int>(spec.rows[0].size()), std::move(flags), spec.options);
+  Grid::Lanes lanes{.headings = legend.headings};
+  if (!lanes.headings.empty()) {
+    lanes.of_cell.reserve(terrains.size());
+    for (const int terrain : terrains) lanes.of_cell.push_back(legend.lanes[terrain]);
+  }
+  Grid grid(static_cast<int>(spec.rows[0].size()), std::move(flags), spec.options,
+            std::move(lanes));
   if (spec.start) IRD_RETURN_IF_ERROR(CheckStart(grid, *spec.start));
 
-  absl::StatusOr<FeatureTable> features =
-      FeatureTable(std::move(legend.rows), std::move(terrains), 1, walls);
-  if (!spec.layers.empty()) features = features->Plus(spec.layers, walls);
-  if (!features.ok()) return Invalid("layers", features.status().message());
-  Site site{std::move(grid), *std::move(features)};
+  Site site{std::move(grid), FeatureTable(std::move(legend.rows), std::move(terrains), 1, walls)};
+  if (!spec.layers.empty()) {
+    IRD_ASSIGN_OR_RETURN(site.features, site.features.Plus(spec.layers, "layers", context, walls));
+  }
+  // The default horizon takes a search.
+  if (spec.start && spec.horizon == 0) IRD_RETURN_IF_ERROR(context.MakeRoom(9 * walls.size()));
   for (const FeatureColumn& layer : spec.layers) site.layers.push_back(layer.name);
   return World(std::move(site), spec.start, spec.horizon);
 }
 
 }  // namespace
 
-absl::StatusOr<World> BuildWorld(const GridSpec& spec) {
+absl::StatusOr<World> BuildWorld(const GridSpec& spec, const Context& context) {
   IRD_RETURN_IF_ERROR(CheckRange(spec.horizon, 0, kMaxHorizon, "horizon"));
-  return Within("grid", Build(spec));
+  return Within("grid", Build(spec, context));
 }
 
 }  // namespace ird

@@ -44,13 +44,14 @@ absl::Status CheckArrays(const TabularSpec& spec) {
   return CheckColumns(spec.features, spec.state_count, spec.action_count, "features");
 }
 
-absl::StatusOr<SparseTransitions> Compress(const TabularSpec& spec) {
+absl::StatusOr<SparseTransitions> Compress(const TabularSpec& spec, const Context& context) {
   const size_t size = spec.states.size();
   const auto row_of = [&](size_t i) {
     return static_cast<size_t>(spec.states[i]) * spec.action_count + spec.actions[i];
   };
   // With too few entries, one of the first size + 1 rows is empty: no more need be allocated.
   const size_t rows = std::min(static_cast<size_t>(spec.state_count) * spec.action_count, size + 1);
+  IRD_RETURN_IF_ERROR(context.MakeRoom(8 * rows + 28 * size));
   std::vector<uint32_t> ends(rows + 1);
   for (size_t i = 0; i < size; ++i) {
     if (row_of(i) < rows) ++ends[row_of(i) + 1];
@@ -66,6 +67,7 @@ absl::StatusOr<SparseTransitions> Compress(const TabularSpec& spec) {
   result.next_states.reserve(size);
   result.probabilities.reserve(size);
   for (size_t row = 0, begin = 0; row < rows; begin = ends[row++]) {
+    if (row % 4096 == 0) IRD_RETURN_IF_ERROR(context.Check());
     const auto outcomes = absl::MakeSpan(entries).subspan(begin, ends[row] - begin);
     double sum = 0;
     for (const auto& outcome : outcomes) sum += outcome.second;
@@ -114,22 +116,22 @@ FeatureTable Roles(const SparseTransitions& transitions, int state_count, int ac
       {.values = Matrix(2, 0), .roles = {Role::kGround, Role::kAbsorbing}}, std::move(kinds), 1};
 }
 
-absl::StatusOr<World> Build(const TabularSpec& spec) {
+absl::StatusOr<World> Build(const TabularSpec& spec, const Context& context) {
   IRD_RETURN_IF_ERROR(CheckArrays(spec));
-  IRD_ASSIGN_OR_RETURN(SparseTransitions transitions, Compress(spec));
+  IRD_ASSIGN_OR_RETURN(SparseTransitions transitions, Compress(spec, context));
   IRD_ASSIGN_OR_RETURN(std::vector<Outcome> starts, Starts(spec.initial_distribution));
-  absl::StatusOr<FeatureTable> features =
-      Roles(transitions, spec.state_count, spec.action_count).Plus(spec.features);
-  if (!features.ok()) return Invalid("features", features.status().message());
+  IRD_ASSIGN_OR_RETURN(FeatureTable features,
+                       Roles(transitions, spec.state_count, spec.action_count)
+                           .Plus(spec.features, "features", context));
   return World(Mdp(std::move(transitions), spec.action_count, std::move(starts),
-                   *std::move(features), spec.horizon));
+                   std::move(features), spec.horizon));
 }
 
 }  // namespace
 
-absl::StatusOr<World> BuildWorld(const TabularSpec& spec) {
+absl::StatusOr<World> BuildWorld(const TabularSpec& spec, const Context& context) {
   IRD_RETURN_IF_ERROR(CheckRange(spec.horizon, 1, kMaxHorizon, "horizon"));
-  return Within("tabular", Build(spec));
+  return Within("tabular", Build(spec, context));
 }
 
 }  // namespace ird

@@ -1,7 +1,6 @@
 #include "core/mdp/changes.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "base/status.h"
@@ -10,10 +9,14 @@
 namespace ird {
 namespace {
 
-std::vector<std::string> AllNames(const FeatureTable& features, const CellChanges& changes) {
+// A kind of the map, and what is seen on it.
+using Recipe = std::pair<int32_t, const Ground*>;
+
+std::vector<std::string> AllNames(const FeatureTable& features,
+                                  const std::vector<Recipe>& recipes) {
   std::set<std::string> added;
-  for (const auto& [state, change] : changes) {
-    for (const auto& [name, value] : change.features) added.insert(name);
+  for (const auto& [kind, ground] : recipes) {
+    for (const auto& [name, value] : ground->features) added.insert(name);
   }
   std::vector<std::string> names = features.names();
   for (const std::string& name : names) added.erase(name);
@@ -40,25 +43,35 @@ void Append(const FeatureRows& from, int row, FeatureRows& to) {
 
 }  // namespace
 
-absl::StatusOr<ChangedRows> ChangeRows(const FeatureTable& features, const CellChanges& changes) {
-  std::map<std::pair<int32_t, NamedValues>, std::vector<int32_t>> states_by_row;
+absl::StatusOr<ChangedRows> ChangeRows(const Site& site, const CellChanges& changes) {
+  const FeatureTable& features = site.features;
+  ChangedRows changed;
+  std::vector<Recipe> recipes;
+  absl::flat_hash_map<Recipe, int32_t> known;
+  changed.row_of.reserve(changes.size());
   for (const auto& [state, change] : changes) {
-    if (change.features.empty()) continue;
-    states_by_row[{features.kind(state), change.features}].push_back(state);
+    if (change.ground == nullptr) continue;
+    const auto [entry, added] =
+        known.try_emplace({features.kind(state), change.ground.get()}, recipes.size());
+    if (added) recipes.push_back(entry->first);
+    changed.row_of[state] = entry->second;
   }
-  ChangedRows changed{.rows = {.names = AllNames(features, changes)}};
   FeatureRows& rows = changed.rows;
-  IRD_RETURN_IF_ERROR(CheckSize(std::ssize(states_by_row), std::ssize(rows.names)));
-  rows.values.setZero(std::ssize(states_by_row), std::ssize(rows.names));
-  for (const auto& [recipe, states] : states_by_row) {
+  rows.names = AllNames(features, recipes);
+  IRD_RETURN_IF_ERROR(CheckSize(std::ssize(recipes), std::ssize(rows.names)));
+  rows.values.setZero(std::ssize(recipes), std::ssize(rows.names));
+  const std::vector<int> as_layers = Positions(features.names(), site.layers);
+  for (const auto& [kind, ground] : recipes) {
     const int row = static_cast<int>(rows.roles.size());
-    Append(features.distinct(), recipe.first, rows);
-    for (const auto& [name, value] : recipe.second) {
+    Append(features.distinct(), kind, rows);
+    for (int f = 0; ground->is_terrain && f < features.feature_count(); ++f) {
+      if (as_layers[f] < 0) rows.values(row, f) = 0;
+    }
+    for (const auto& [name, value] : ground->features) {
       const auto feature = std::ranges::find(rows.names, name) - rows.names.begin();
       rows.values(row, feature) = value;
       if (!rows.missing.empty()) rows.missing[row * rows.names.size() + feature] = 0;
     }
-    for (const int32_t state : states) changed.row_of[state] = row;
   }
   return changed;
 }
@@ -72,7 +85,7 @@ absl::StatusOr<Site> ChangeSite(const Site& site, const CellChanges& changes) {
   for (uint8_t& wall : walls) wall &= Grid::kBlocked;
 
   const FeatureTable& mapped = site.features;
-  IRD_ASSIGN_OR_RETURN(const ChangedRows changed, ChangeRows(mapped, changes));
+  IRD_ASSIGN_OR_RETURN(const ChangedRows changed, ChangeRows(site, changes));
   FeatureRows rows{.names = changed.rows.names};
   const int64_t size = int64_t{mapped.kind_count()} + changed.rows.size();
   IRD_RETURN_IF_ERROR(CheckSize(size, std::ssize(rows.names)));
@@ -82,7 +95,7 @@ absl::StatusOr<Site> ChangeSite(const Site& site, const CellChanges& changes) {
   }
   std::vector<int32_t> kinds = mapped.kinds();
   for (const auto& [state, row] : changed.row_of) kinds[state] = mapped.kind_count() + row;
-  return Site{Grid(site.grid.width(), std::move(flags), site.grid.options()),
+  return Site{Grid(site.grid.width(), std::move(flags), site.grid.options(), site.grid.lanes()),
               FeatureTable(std::move(rows), std::move(kinds), 1, walls), site.layers};
 }
 

@@ -5,9 +5,9 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "core/mdp/limits.h"
 
 namespace ird {
@@ -68,13 +68,19 @@ absl::Status CheckRange(int64_t value, int64_t least, int64_t most, absl::string
   return Invalid(field, value, " is not between ", least, " and ", most);
 }
 
+absl::Status CheckFrame(const MapFrame& frame) {
+  IRD_RETURN_IF_ERROR(CheckPositive(frame.resolution, "frame.resolution"));
+  IRD_RETURN_IF_ERROR(CheckNumber(frame.x, "frame.origin.x"));
+  IRD_RETURN_IF_ERROR(CheckNumber(frame.y, "frame.origin.y"));
+  return CheckNumber(frame.yaw, "frame.origin.yaw");
+}
+
 absl::Status CheckFeatureName(absl::string_view name, absl::string_view field) {
   if (!name.empty() && name.size() <= kMaxNameLength &&
       std::ranges::none_of(name, absl::ascii_iscntrl)) {
     return absl::OkStatus();
   }
-  return Invalid(field, "\"", absl::CHexEscape(name.substr(0, 40)),
-                 "\" is not a feature name, which has 1 to ", kMaxNameLength,
+  return Invalid(field, Quoted(name), " is not a feature name, which has 1 to ", kMaxNameLength,
                  " bytes and no control characters");
 }
 

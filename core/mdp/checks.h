@@ -4,6 +4,7 @@
 #include "absl/status/status.h"
 #include "absl/types/span.h"
 #include "core/mdp/features.h"
+#include "core/mdp/grid.h"
 
 namespace ird {
 
@@ -16,6 +17,7 @@ absl::Status CheckNumbers(absl::Span<const double> values, absl::string_view fie
 absl::Status CheckPositive(double value, absl::string_view field);
 absl::Status CheckFraction(double value, absl::string_view field);
 absl::Status CheckRange(int64_t value, int64_t least, int64_t most, absl::string_view field);
+absl::Status CheckFrame(const MapFrame& frame);  // Refusals name fields within `frame`.
 
 // Not empty, within kMaxNameLength, and free of control characters.
 absl::Status CheckFeatureName(absl::string_view name, absl::string_view field);

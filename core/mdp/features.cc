@@ -14,6 +14,8 @@
 namespace ird {
 namespace {
 
+constexpr int kPlacesPerCheck = 1 << 14;
+
 // A table and further columns, read place by place at the finest of their strides.
 class Overlay {
  public:
@@ -120,10 +122,11 @@ FeatureTable FeatureTable::Of(absl::Span<const RewardTable> rewards, int state_c
   for (const RewardTable& reward : rewards) {
     columns.push_back({absl::StrCat(columns.size()), reward.values});
   }
-  return *blank.Plus(columns);  // The limit applies from three columns on.
+  return *blank.Plus(columns, "", {});  // The limit applies from three columns on.
 }
 
 absl::StatusOr<FeatureTable> FeatureTable::Plus(absl::Span<const FeatureColumn> columns,
+                                                absl::string_view field, const Context& context,
                                                 absl::Span<const uint8_t> absent) const {
   std::vector<std::string> names = distinct_.names;
   std::vector<size_t> targets;
@@ -137,27 +140,36 @@ absl::StatusOr<FeatureTable> FeatureTable::Plus(absl::Span<const FeatureColumn> 
   const auto same = [&](uint32_t a, uint32_t b) { return overlay.Same(a, b); };
   absl::flat_hash_map<uint32_t, int32_t, decltype(hash), decltype(same)> known(0, hash, same);
   std::vector<uint32_t> examples;  // A place of each kind.
+  IRD_RETURN_IF_ERROR(context.MakeRoom(sizeof(int32_t) * overlay.size()));
   std::vector<int32_t> kinds(overlay.size());
   for (uint32_t place = 0; place < kinds.size(); ++place) {
+    if (place % kPlacesPerCheck == 0) IRD_RETURN_IF_ERROR(context.Check());
     if (place > 0 && overlay.Same(place, place - 1)) {
       kinds[place] = kinds[place - 1];
       continue;
     }
     const auto [entry, is_new] = known.try_emplace(place, examples.size());
     if (is_new) examples.push_back(place);
+    // Before the table and the examples next double.
+    if (is_new && examples.size() >= kPlacesPerCheck && std::has_single_bit(examples.size())) {
+      IRD_RETURN_IF_ERROR(context.MakeRoom(36 * examples.size()));
+    }
     kinds[place] = entry->second;
     if (names.size() > 2 && std::cmp_greater(examples.size() * names.size(), kMaxFeatureValues)) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "distinct feature vectors times features is over the limit of ", kMaxFeatureValues));
+      return Invalid(field, "distinct feature vectors times features is over the limit of ",
+                     kMaxFeatureValues);
     }
   }
 
+  known.clear();
+  IRD_RETURN_IF_ERROR(context.MakeRoom(sizeof(double) * examples.size() * (names.size() + 2)));
   FeatureRows all{.names = names, .values = Matrix::Zero(examples.size(), names.size())};
   const auto mark_missing = [&](size_t kind, size_t feature) {
     all.missing.resize(all.values.size());
     all.missing[kind * names.size() + feature] = 1;
   };
   for (int kind = 0; kind < all.size(); ++kind) {
+    if (kind % kPlacesPerCheck == 0) IRD_RETURN_IF_ERROR(context.Check());
     const int base = overlay.kind(examples[kind]);
     all.values.row(kind).head(feature_count()) = rows().row(base);
     all.roles.push_back(distinct_.roles[base]);
@@ -199,11 +211,6 @@ NamedValues FeatureTable::Name(const Vector& values) const {
   NamedValues named;
   for (int i = 0; i < feature_count(); ++i) named[names()[i]] = values[i];
   return named;
-}
-
-int64_t FeatureTable::bytes() const {
-  return 4 * std::ssize(kinds_) + 8 * rows().size() + 9 * int64_t{kind_count()} +
-         std::ssize(distinct_.missing);
 }
 
 RewardTable FeatureTable::Tabulate(const Vector& by_kind) const {

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "core/compute/context.h"
 #include "core/compute/matrix.h"
 
 namespace ird {
@@ -55,6 +56,7 @@ struct FeatureRows {
     return !missing.empty() && missing[row * names.size() + feature] != 0;
   }
   bool is_complete(int row) const;
+  int64_t bytes() const { return sizeof(double) * values.size(); }
 
   FeatureRows Select(absl::Span<const int> rows) const;
 };
@@ -81,8 +83,10 @@ class FeatureTable {
   static FeatureTable Of(absl::Span<const RewardTable> rewards, int state_count);
 
   // Adds each column to the feature of its name, which is made if need be. A column has a value
-  // per state, or one per state and action, and NaN for no data. Fails past kMaxFeatureValues.
+  // per state, or one per state and action, and NaN for no data. Past kMaxFeatureValues, it is
+  // refused as a fault of `field`.
   absl::StatusOr<FeatureTable> Plus(absl::Span<const FeatureColumn> columns,
+                                    absl::string_view field, const Context& context,
                                     absl::Span<const uint8_t> absent = {}) const;
 
   const std::vector<std::string>& names() const { return distinct_.names; }
@@ -105,8 +109,6 @@ class FeatureTable {
   // `weights` in the order of names(). A name that is not here is refused as a fault of `field`.
   absl::StatusOr<Vector> Align(const NamedValues& weights, absl::string_view field) const;
   NamedValues Name(const Vector& values) const;
-
-  int64_t bytes() const;
 
   // Gives every place its kind's value.
   RewardTable Tabulate(const Vector& by_kind) const;

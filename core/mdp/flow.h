@@ -15,6 +15,10 @@ class Flow {
   // With `counted`, it also keeps the variance of that reward's total.
   Flow(const Mdp& mdp, const Policy& policy, const RewardTable* counted = nullptr);
 
+  static int64_t Bytes(const Mdp& mdp) {
+    return mdp.table_bytes() + 24 * int64_t{mdp.state_count()};
+  }
+
   // Takes the steps in order.
   void Advance(int step);
 

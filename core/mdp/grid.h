@@ -28,6 +28,8 @@ struct MapFrame {
   double x = 0;
   double y = 0;
   double yaw = 0;
+
+  bool operator==(const MapFrame&) const = default;
 };
 
 class Grid {
@@ -40,8 +42,14 @@ class Grid {
     std::optional<MapFrame> frame;
   };
 
+  // One-way ground. No move from or onto it may go against its heading, though one may cross it.
+  struct Lanes {
+    std::vector<double> headings;  // Radians anticlockwise from the grid's own x axis.
+    std::vector<uint8_t> of_cell;  // 0, or one more than an index into those. Empty if all are 0.
+  };
+
   // `flags` has a set of Flag for each cell, row by row.
-  Grid(int width, std::vector<uint8_t> flags, const Options& options);
+  Grid(int width, std::vector<uint8_t> flags, const Options& options, Lanes lanes = {});
 
   int width() const { return width_; }
   int height() const { return cell_count() / width_; }
@@ -58,6 +66,13 @@ class Grid {
   const std::vector<uint8_t>& flags() const { return flags_; }
   bool Is(int state, Flag flag) const { return (flags_[state] & flag) != 0; }
   bool Has(Flag flag) const { return (all_flags_ & flag) != 0; }
+
+  const Lanes& lanes() const { return lanes_; }
+  bool has_lanes() const { return !lanes_.of_cell.empty(); }
+  // Whether going `across` and `down` at that cell is against its heading.
+  bool IsWrongWay(int state, double across, double down) const;
+  // A bit for each move from that cell that goes against no heading.
+  uint8_t RightWays(Cell cell) const;
 
   // Per cell, a bit for each move that leaves it in an episode. Walls and goals have none.
   const std::vector<uint8_t>& open_moves() const { return open_moves_; }
@@ -79,6 +94,9 @@ class Grid {
   Options options_;
   std::vector<uint8_t> flags_;
   std::vector<uint8_t> open_moves_;
+  Lanes lanes_;
+  std::vector<std::array<double, 2>> directions_;  // Of each heading, across and down.
+  std::vector<uint8_t> right_ways_ = {0xff};       // By the values of `of_cell`.
   uint8_t all_flags_ = 0;
 };
 

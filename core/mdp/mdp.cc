@@ -49,12 +49,6 @@ int64_t Mdp::transition_count() const {
   return int64_t{state_count_} * action_count() * (is_deterministic() ? 1 : 3);
 }
 
-int64_t Mdp::bytes() const {
-  if (site_ != nullptr) return site_->bytes();
-  return 4 * std::ssize(sparse_->row_starts) + 12 * transition_count() + 16 * std::ssize(initial_) +
-         features_->bytes();
-}
-
 Reach FindReach(const Mdp& mdp, int most_moves) {
   Reach reach;
   std::vector<uint8_t> found(mdp.state_count());

@@ -52,7 +52,8 @@ class Mdp {
 
   bool is_deterministic() const;
   int64_t transition_count() const;
-  int64_t bytes() const;  // Held in memory.
+  // Of an array with a number for each state and action.
+  int64_t table_bytes() const { return sizeof(double) * state_count_ * lengths_.size(); }
 
   // Calls visit(next_state, probability). On a grid, a next state may come more than once.
   template <typename Visit>

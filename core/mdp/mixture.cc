@@ -71,6 +71,7 @@ absl::StatusOr<std::shared_ptr<const Policy>> Mix(const Mdp& mdp, std::vector<We
   std::erase_if(parts, [](const WeightedPolicy& part) { return part.weight <= 0; });
   std::ranges::stable_sort(parts, std::greater(), &WeightedPolicy::weight);
   if (parts.size() == 1) return parts[0].policy;
+  IRD_RETURN_IF_ERROR(context.MakeRoom(parts.size() * Flow::Bytes(mdp)));
   std::vector<Flow> flows;
   flows.reserve(parts.size());
   for (const WeightedPolicy& part : parts) flows.emplace_back(mdp, *part.policy);

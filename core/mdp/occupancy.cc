@@ -56,6 +56,7 @@ absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Con
       dynamic_cast<const DeterministicPolicy*>(&policy) != nullptr) {
     return OccupancyOf(mdp, LikeliestPath(mdp, policy, options.first_step));
   }
+  IRD_RETURN_IF_ERROR(context.MakeRoom(Flow::Bytes(mdp)));
   Flow flow(mdp, policy, options.counted);
   Pacer pacer;
   for (int step = options.first_step; step < mdp.horizon(); ++step) {

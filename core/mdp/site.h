@@ -14,8 +14,6 @@ struct Site {
   Grid grid;
   FeatureTable features;
   std::vector<std::string> layers;  // The features that were given cell by cell.
-
-  int64_t bytes() const { return int64_t{2} * grid.cell_count() + features.bytes(); }
 };
 
 }  // namespace ird

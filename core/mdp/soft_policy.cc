@@ -88,6 +88,7 @@ class MaxEntPolicy final : public Policy {
 
 absl::StatusOr<std::shared_ptr<const Policy>> SoftPolicy(const Mdp& mdp, RewardTable reward,
                                                          const Context& context) {
+  IRD_RETURN_IF_ERROR(context.MakeRoom(sizeof(double) * mdp.horizon() * mdp.state_count()));
   auto policy = std::make_shared<MaxEntPolicy>(mdp, std::move(reward));
   IRD_RETURN_IF_ERROR(policy->Solve(context));
   return policy;

@@ -85,6 +85,15 @@ SweepLayout LayOut(const Mdp& mdp, const FeatureTable& features) {
 
 }  // namespace
 
+absl::StatusOr<SoftSweep> SoftSweep::Create(const Mdp& mdp, const FeatureTable& features,
+                                            const Context& context) {
+  // The layout's arrays double as they grow, and it keeps the rows twice for each length of move.
+  const int64_t lengths = mdp.lengths().front() == mdp.lengths().back() ? 1 : 2;
+  IRD_RETURN_IF_ERROR(
+      context.MakeRoom(24 * mdp.transition_count() + 2 * lengths * features.distinct().bytes()));
+  return SoftSweep(mdp, features);
+}
+
 SoftSweep::SoftSweep(const Mdp& mdp, const FeatureTable& features)
     : layout_(std::make_shared<SweepLayout>(LayOut(mdp, features))),
       buffers_(std::make_unique<SweepBuffers>()) {}
@@ -96,11 +105,18 @@ SoftSweep::SoftSweep(SoftSweep&&) noexcept = default;
 SoftSweep::~SoftSweep() = default;
 
 const SoftSweep::Batch& SoftSweep::Run(const LaneMatrix& weights, const Context& context) {
-  Multiply(layout_->term_features, weights, buffers_->rewards);
+  // The first run allocates the rewards and the visits.
+  bool swept = buffers_->rewards.size() > 0 ||
+               context.MakeRoom(2 * sizeof(LaneValues) * layout_->term_features.rows()).ok();
   // Highway's exp takes NaN to 0, which would pass for a result.
-  if (!weights.allFinite() || !RunSweepKernel(*layout_, context, *buffers_, batch_.log_partition)) {
-    batch_.log_partition = std::numeric_limits<double>::quiet_NaN();
-    buffers_->visits.setConstant(buffers_->rewards.rows(), kLanes, batch_.log_partition[0]);
+  if (swept && weights.allFinite()) {
+    Multiply(layout_->term_features, weights, buffers_->rewards);
+    swept = RunSweepKernel(*layout_, context, *buffers_, batch_.log_partition);
+  }
+  if (!swept || !weights.allFinite()) {
+    batch_.length = batch_.log_partition = std::numeric_limits<double>::quiet_NaN();
+    batch_.totals.setConstant(weights.rows(), kLanes, batch_.length[0]);
+    return batch_;
   }
   Multiply(layout_->feature_terms, buffers_->visits, buffers_->totals);
   batch_.totals = buffers_->totals.topRows(weights.rows());
@@ -134,14 +150,6 @@ int64_t SoftSweep::work() const {
     work += layout_->transitions.row_starts[layout_->reach.Within(step) * layout_->actions];
   }
   return work;
-}
-
-int64_t SoftSweep::Bytes(const Mdp& mdp) {
-  const int64_t values = int64_t{mdp.state_count()} * kLanes * sizeof(double);
-  const int64_t record = values * (1 + mdp.action_count());
-  const int horizon = mdp.horizon(), length = SegmentLength(horizon, record);
-  return (length + 5) * record + (horizon / length + 1) * values + 16 * mdp.transition_count() +
-         32 * mdp.features().rows().size() + int64_t{horizon} * kLanes * sizeof(double);
 }
 
 }  // namespace ird

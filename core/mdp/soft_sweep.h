@@ -33,7 +33,8 @@ class SoftSweep {
   };
 
   // Rewards are linear in `features`, which need not be its own.
-  SoftSweep(const Mdp& mdp, const FeatureTable& features);
+  static absl::StatusOr<SoftSweep> Create(const Mdp& mdp, const FeatureTable& features,
+                                          const Context& context);
   SoftSweep(const SoftSweep& other);
   SoftSweep(SoftSweep&&) noexcept;
   ~SoftSweep();
@@ -46,10 +47,10 @@ class SoftSweep {
   absl::StatusOr<Agents> RunAll(const Matrix& weights, const Context& context) const;
 
   int64_t work() const;  // The transitions that one sweep follows.
-  // Roughly the most memory that a copy takes on `mdp`, known before anything is allocated.
-  static int64_t Bytes(const Mdp& mdp);
 
  private:
+  SoftSweep(const Mdp& mdp, const FeatureTable& features);
+
   std::shared_ptr<const SweepLayout> layout_;
   std::unique_ptr<SweepBuffers> buffers_;
   Batch batch_;

@@ -17,6 +17,10 @@ class SparseBackup {
 
   SparseBackup(const Mdp& mdp, const RewardTable& reward);
 
+  static int64_t Bytes(const Mdp& mdp, const RewardTable& /*reward*/) {
+    return 2 * mdp.table_bytes() + 12 * mdp.transition_count();
+  }
+
   // For the states from `begin`, which starts a block, to `end`, which ends one.
   void BackUp(const double* later, double* values, DeterministicPolicy& policy, int step,
               size_t begin, size_t end) const;

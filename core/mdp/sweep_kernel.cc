@@ -251,6 +251,7 @@ class Sweep {
     const int segments = (horizon + length - 1) / length;
     const Eigen::Index needed = length * record + segments * values;
     if (buffers_.tape.size() < needed) {
+      if (!context_.MakeRoom(needed * sizeof(double)).ok()) return Result::kInterrupted;
       buffers_.tape.resize(needed);
       AdviseHugePages(buffers_.tape.data(), needed * sizeof(double));
     }

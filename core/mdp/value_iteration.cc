@@ -27,6 +27,10 @@ class GridBackup {
         Matrix::Map(reward.values.data(), mdp.state_count(), reward.stride).transpose();
   }
 
+  static int64_t Bytes(const Mdp& mdp, const RewardTable& reward) {
+    return sizeof(double) * reward.values.size() + mdp.state_count();
+  }
+
   void BackUp(const double* later, double* values, DeterministicPolicy& policy, int step,
               size_t begin, size_t end) const {
     stencil_.BackUp({planes_.data(), by_action_, later, values, policy.row(step)}, begin, end);
@@ -42,6 +46,10 @@ class GridBackup {
 template <typename Backup, int64_t kTransitionsPerThread>
 absl::StatusOr<Optimum> Iterate(const Mdp& mdp, const RewardTable& reward, const Context& context,
                                 absl::Span<const double> final_values, int kept_steps) {
+  const int64_t states = DeterministicPolicy::Pad(mdp.state_count());
+  IRD_RETURN_IF_ERROR(context.MakeRoom(
+      Backup::Bytes(mdp, reward) +
+      states * (3 * sizeof(double) + int64_t{kept_steps} * (mdp.action_count() > 256 ? 2 : 1))));
   const Backup backup(mdp, reward);
   auto policy =
       std::make_shared<DeterministicPolicy>(kept_steps, mdp.state_count(), mdp.action_count());

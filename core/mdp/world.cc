@@ -17,8 +17,7 @@ World::World(Mdp tabular)
     : features_(std::make_shared<Mdp>(tabular), &tabular.features()),
       state_count_(tabular.state_count()),
       action_count_(tabular.action_count()),
-      horizon_(tabular.horizon()),
-      bytes_(tabular.bytes()) {
+      horizon_(tabular.horizon()) {
   Adopt(std::move(tabular));
 }
 
@@ -28,8 +27,7 @@ World::World(Site site, std::optional<Cell> start, int horizon)
       is_site_(horizon == 0 && !site_->grid.Has(Grid::kGoal)),
       state_count_(site_->grid.cell_count()),
       action_count_(site_->grid.action_count()),
-      horizon_(horizon),
-      bytes_(site_->bytes()) {
+      horizon_(horizon) {
   if (is_site_) {
     episodes_ = absl::FailedPreconditionError(
         "a grid with no goal and no horizon is a site, which has no episodes: give it a goal or a "

@@ -25,7 +25,6 @@ class World {
   int state_count() const { return state_count_; }
   int action_count() const { return action_count_; }
   int horizon() const { return horizon_; }  // 0 if there is none.
-  int64_t bytes() const { return bytes_; }
 
  private:
   void Adopt(Mdp mdp);
@@ -37,7 +36,6 @@ class World {
   int state_count_;
   int action_count_;
   int horizon_;
-  int64_t bytes_;
 };
 
 }  // namespace ird

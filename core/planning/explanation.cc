@@ -24,7 +24,7 @@ struct Doubts {
         const RewardModel model,
         RewardModel::Create(std::move(belief), {.baseline = Baseline::kBestState}, context));
     IRD_ASSIGN_OR_RETURN(Assessment assessment, model.Assess(features.distinct(), context));
-    IRD_ASSIGN_OR_RETURN(SampleRewards rewards, model.BySample(features.distinct()));
+    IRD_ASSIGN_OR_RETURN(SampleRewards rewards, model.BySample(features.distinct(), context));
     const Eigen::Index width = rewards.rows.cols();
     rewards.rows.conservativeResize(Eigen::NoChange, width + 1);
     rewards.weights.conservativeResize(Eigen::NoChange, width + 1);
@@ -88,7 +88,7 @@ std::vector<RiskDriver> FindDrivers(const FeatureTable& features, const RewardMo
 absl::StatusOr<Explanation> Explain(const Mdp& mdp, const RewardModel& model, const Occupancy& plan,
                                     const Context& context) {
   const FeatureTable& features = mdp.features();
-  IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.BySample(features.distinct()));
+  IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.BySample(features.distinct(), context));
   const Vector mean_reward = (rewards.rows * rewards.weights.colwise().mean().transpose()).array() -
                              rewards.offsets.mean();
   IRD_ASSIGN_OR_RETURN(Plan bold, PlanLiterally(mdp, features.Tabulate(mean_reward), context));

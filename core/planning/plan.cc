@@ -97,6 +97,7 @@ absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const RewardModel& model,
                                     const Context& context) {
   if (mdp.site() != nullptr) IRD_RETURN_IF_ERROR(model.CheckLayers(*mdp.site()));
   IRD_ASSIGN_OR_RETURN(Assessment assessment, model.Assess(mdp.features().distinct(), context));
+  IRD_RETURN_IF_ERROR(context.MakeRoom(mdp.table_bytes()));
   RewardTable reward = mdp.features().Tabulate(assessment.rewards);
   const Touches touches(mdp, model, assessment.unfamiliar);
   IRD_ASSIGN_OR_RETURN(Plan plan, model.risk().scope == RiskScope::kStep

@@ -109,6 +109,7 @@ absl::StatusOr<Optimum> Touches::Solve(const RewardTable& reward, double penalty
                                        const Context& context) const {
   if (empty()) return ValueIteration(mdp_, reward, context);
   RewardTable fenced{.stride = std::max(touches_.stride, reward.stride)};
+  IRD_RETURN_IF_ERROR(context.MakeRoom(sizeof(double) * mdp_.state_count() * (fenced.stride + 1)));
   fenced.values.resize(static_cast<size_t>(mdp_.state_count()) * fenced.stride);
   std::vector<double> final_values(mdp_.state_count());
   double* value = fenced.values.data();
@@ -159,6 +160,7 @@ absl::StatusOr<RewardTable> Touches::BarredActions(const Context& context) const
   if (empty()) return RewardTable();
   IRD_ASSIGN_OR_RETURN(const Optimum safest, Fewest(context));
   const int actions = mdp_.action_count();
+  IRD_RETURN_IF_ERROR(context.MakeRoom(3 * mdp_.table_bytes()));
   Matrix regrets(mdp_.state_count(), actions);
   for (int state = 0; state < mdp_.state_count(); ++state) {
     for (int action = 0; action < actions; ++action) {

@@ -119,7 +119,7 @@ class ColumnGeneration {
 absl::StatusOr<Plan> MaximizeTrajectoryCvar(const Mdp& mdp, const RewardModel& model,
                                             const Touches& touches, const Context& context) {
   const FeatureTable& features = mdp.features();
-  IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.BySample(features.distinct()));
+  IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.BySample(features.distinct(), context));
   RewardTable lowest, highest;
   if (!touches.empty()) {
     // A lottery may take a touch as a hedge, so the penalty must be too dear under every sample.

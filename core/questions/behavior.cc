@@ -7,9 +7,9 @@
 
 #include "base/status.h"
 #include "core/compute/random.h"
+#include "core/mdp/geometry.h"
 #include "core/mdp/occupancy.h"
 #include "core/mdp/value_iteration.h"
-#include "core/routing/geometry.h"
 
 namespace ird {
 namespace {
@@ -36,7 +36,7 @@ class Traveler {
     if (route.obstacle) return absl::FailedPreconditionError(route.obstacle->message);
     // A route always arrives, but the agent that the answer is about stays wherever it is paid to.
     double stay = 0;
-    if (const std::optional<int> camp = NearestEarning(trip.start)) {
+    if (const std::optional<int> camp = NearestEarning(trip.start.state)) {
       IRD_ASSIGN_OR_RETURN(Route way,
                            router_->Find(SensedMap(map()), {trip.start, *camp}, context));
       if (!way.obstacle) stay = kStayPerLength * std::exchange(route, std::move(way)).length;
@@ -88,7 +88,7 @@ bool IsDisputed(const Travelers& travelers, int state) {
 
 // Such a trip cannot show a robot that keeps off the disputed ground, so it is a last resort.
 bool EndsInDispute(const Travelers& travelers, const Trip& trip) {
-  return IsDisputed(travelers, trip.start) || IsDisputed(travelers, trip.goal);
+  return IsDisputed(travelers, trip.start.state) || IsDisputed(travelers, trip.goal.state);
 }
 
 absl::StatusOr<std::vector<Behavior>> TravelAll(const Travelers& travelers, const Trip& trip,
@@ -178,8 +178,10 @@ absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Sit
                                                  const Context& context) {
   const FeatureTable& features = site->features;
   const auto prepare = [&](const Vector& weights) -> absl::StatusOr<Traveler> {
-    IRD_ASSIGN_OR_RETURN(CellRates rates, CellRates::Literal(site, features.Name(weights)));
-    return Traveler(std::make_unique<Router>(std::move(rates), radius), features.rows() * weights);
+    IRD_ASSIGN_OR_RETURN(CellRates rates,
+                         CellRates::Literal(site, features.Name(weights), context));
+    IRD_ASSIGN_OR_RETURN(auto router, Router::Exact(std::move(rates), radius, context));
+    return Traveler(std::move(router), features.rows() * weights);
   };
   std::vector<absl::StatusOr<Traveler>> prepared(choices.rows());
   context.ParallelFor(static_cast<int>(choices.rows()),

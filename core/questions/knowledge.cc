@@ -24,12 +24,13 @@ std::vector<int> Thinned(const std::vector<int>& items, size_t most) {
 }
 
 // Sample by feature. A feature that the posterior lacks has the prior's draws at its largest value.
-absl::StatusOr<Matrix> AllWeights(const FeatureTable& features, const RewardModel& model) {
+absl::StatusOr<Matrix> AllWeights(const FeatureTable& features, const RewardModel& model,
+                                  const Context& context) {
   const Posterior& posterior = *model.belief()->posterior;
   const std::vector<int> positions = Positions(features.names(), posterior.names());
   const Vector magnitudes = features.Magnitudes();
   FeatureRows one{features.names(), magnitudes.transpose(), {Role::kGround}};
-  IRD_ASSIGN_OR_RETURN(const SampleRewards drawn, model.BySample(one));
+  IRD_ASSIGN_OR_RETURN(const SampleRewards drawn, model.BySample(one, context));
   const std::vector<int> columns = Positions(features.names(), drawn.names);
   Matrix weights = Matrix::Zero(posterior.weights().rows(), features.feature_count());
   for (int f = 0; f < features.feature_count(); ++f) {
@@ -98,7 +99,7 @@ absl::StatusOr<Knowledge> Knowledge::Of(const FeatureTable& features,
   }
   knowledge.unfamiliar_features.assign(blamed.begin(), blamed.end());
 
-  IRD_ASSIGN_OR_RETURN(const Matrix weights, AllWeights(features, model));
+  IRD_ASSIGN_OR_RETURN(const Matrix weights, AllWeights(features, model, context));
   IRD_ASSIGN_OR_RETURN(const Vector best,
                        knowledge.belief->posterior->Offsets(Baseline::kBestState, context));
   const auto some = Eigen::seq(0, Eigen::last, (weights.rows() - 1) / kMostSamples + 1);

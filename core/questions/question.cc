@@ -88,9 +88,9 @@ absl::StatusOr<Behaviors> Behave(const World& world, const Candidates& candidate
     behaviors.totals = DetourTotals(*world.site(), candidates.named, candidates.weights);
   } else {
     const Mdp& mdp = *world.episodes();
-    IRD_ASSIGN_OR_RETURN(
-        SoftSweep::Agents agents,
-        SoftSweep(mdp, mdp.features()).RunAll(scale * candidates.weights, context));
+    IRD_ASSIGN_OR_RETURN(const SoftSweep sweep, SoftSweep::Create(mdp, mdp.features(), context));
+    IRD_ASSIGN_OR_RETURN(SoftSweep::Agents agents,
+                         sweep.RunAll(scale * candidates.weights, context));
     behaviors.totals = std::move(agents.totals);
     IRD_ASSIGN_OR_RETURN(behaviors.distinct, TrueToLife(behaviors.distinct, candidates.weights,
                                                         behaviors.totals, mdp, knowledge, context));
@@ -149,6 +149,7 @@ absl::StatusOr<Question> SuggestQuestion(const World& world, std::shared_ptr<con
   if (options.random) sets = {sets[random.Below(std::ssize(sets))]};
   std::pair<Question, double> best = {{}, -1};
   for (const Candidates& set : sets) {
+    IRD_RETURN_IF_ERROR(context.Check());
     IRD_ASSIGN_OR_RETURN(auto asked, AskFrom(set, world, knowledge, options, random, context));
     if (asked.second > best.second) best = std::move(asked);
   }

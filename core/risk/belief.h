@@ -18,7 +18,6 @@ struct Belief {
 
   // Those of a world's features that no training state had, and that have no price.
   std::vector<std::string> UnseenFeatures(const FeatureTable& features) const;
-  int64_t bytes() const { return posterior->bytes() + (fence ? fence->bytes() : 0); }
 
   std::shared_ptr<const Posterior> posterior;
   std::optional<Fence> fence;  // None if the posterior rests on picks alone.

@@ -65,6 +65,10 @@ absl::StatusOr<Fence> Fence::Create(const Posterior& posterior, const Limits& li
                                     const Context& context) {
   IRD_RETURN_IF_ERROR(CheckLimits(limits));
   const Evidence& evidence = posterior.evidence();
+  // The known ground, a working copy, and the matrices of an ellipsoid.
+  const int64_t width = std::ssize(evidence.names);
+  IRD_RETURN_IF_ERROR(
+      context.MakeRoom(3 * evidence.row_bytes() + 6 * sizeof(double) * width * width));
   KnownGround known(evidence);
   IRD_ASSIGN_OR_RETURN(Fence fence, Around(known, posterior, context));
   for (const auto& observation : evidence.observations) {
@@ -313,7 +317,5 @@ bool Fence::IsForbidden(const std::string& name) const {
 bool Fence::has_raw_features() const {
   return ground_.ellipsoid && ground_.ellipsoid->dimensions() - std::ssize(classes_) > kFewFeatures;
 }
-
-int64_t Fence::bytes() const { return 16 * class_shares_.size() * (class_shares_.size() + 8); }
 
 }  // namespace ird

@@ -67,7 +67,6 @@ class Fence {
   const std::vector<std::string>& layers() const { return layers_; }
   // Whether its features are too many for each to mean something by itself.
   bool has_raw_features() const;
-  int64_t bytes() const;
 
  private:
   // What is familiar as ground, or as the state in which an episode ends.

@@ -72,8 +72,7 @@ absl::StatusOr<RewardModel> RewardModel::Create(std::shared_ptr<const Belief> be
   if (risk.fence && !belief->fence) {
     return absl::FailedPreconditionError(
         "the posterior rests on no written proxy, so nothing says what is familiar: add one, or "
-        "set "
-        "risk.disable_fence");
+        "set risk.disable_fence");
   }
   RewardModel model;
   model.belief_ = std::move(belief);
@@ -86,9 +85,12 @@ absl::Status RewardModel::CheckLayers(const Site& site) const {
   if (!risk_.fence) return absl::OkStatus();
   for (const std::string& layer : belief_->fence->layers()) {
     if (site.features.Find(layer) || std::ranges::count(risk_.zero_layers, layer) > 0) continue;
-    return absl::FailedPreconditionError(absl::StrCat(
-        "the map lacks the layer \"", layer,
-        "\", which training had: add it, or name it in risk.zero_layers if it is 0 everywhere"));
+    return Because(
+        "MISSING_LAYER",
+        absl::FailedPreconditionError(absl::StrCat("the map lacks the layer \"", layer,
+                                                   "\", which training had: add it, or name it in "
+                                                   "risk.zero_layers if it is 0 everywhere")),
+        {layer});
   }
   return absl::OkStatus();
 }
@@ -176,6 +178,10 @@ SampleRewards RewardModel::Weigh(const FeatureRows& rows, const Reading& reading
 absl::StatusOr<Assessment> RewardModel::Assess(const FeatureRows& rows,
                                                const Context& context) const {
   IRD_RETURN_IF_ERROR(CheckNames(rows));
+  const int64_t tasks = std::min(context.threads(), rows.size() / kRowsPerTask + 1);
+  IRD_RETURN_IF_ERROR(
+      context.MakeRoom(9 * int64_t{rows.size()} +
+                       2 * tasks * sizeof(double) * belief_->posterior->weights().size()));
   Assessment assessment{Vector(rows.size()), std::vector<uint8_t>(rows.size())};
   context.ParallelFor((rows.size() + kRowsPerTask - 1) / kRowsPerTask, [&](int task) {
     if (!context.Check().ok()) return;
@@ -191,8 +197,13 @@ absl::StatusOr<Assessment> RewardModel::Assess(const FeatureRows& rows,
   return assessment;
 }
 
-absl::StatusOr<SampleRewards> RewardModel::BySample(const FeatureRows& rows) const {
+absl::StatusOr<SampleRewards> RewardModel::BySample(const FeatureRows& rows,
+                                                    const Context& context) const {
   IRD_RETURN_IF_ERROR(CheckNames(rows));
+  // The fence works on a few copies of the rows.
+  const Matrix& weights = belief_->posterior->weights();
+  IRD_RETURN_IF_ERROR(context.MakeRoom(sizeof(double) * (3 * rows.size() + weights.rows()) *
+                                       (std::max(weights.cols(), rows.values.cols()) + 2)));
   return Weigh(rows, Read(rows, 0, rows.size()));
 }
 

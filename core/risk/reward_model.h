@@ -65,7 +65,7 @@ class RewardModel {
   bool IsSameHazard(const Reason& own, const Reason& other) const;
 
   // What Assess takes the CVaR of.
-  absl::StatusOr<SampleRewards> BySample(const FeatureRows& rows) const;
+  absl::StatusOr<SampleRewards> BySample(const FeatureRows& rows, const Context& context) const;
   // The CVaR of the best training state.
   double BestReward() const;
 

@@ -32,10 +32,12 @@ CellRates::CellRates(std::shared_ptr<const Site> site)
     : site_(std::move(site)), kinds_(site_->features.kinds().data()) {}
 
 absl::StatusOr<CellRates> CellRates::Literal(std::shared_ptr<const Site> site,
-                                             const LiteralReward& reward) {
+                                             const LiteralReward& reward, const Context& context) {
   CellRates cells(std::move(site));
   const Grid& grid = cells.site().grid;
   const FeatureTable& features = cells.site().features;
+  IRD_RETURN_IF_ERROR(context.MakeRoom(
+      2 * sizeof(double) * (reward.index() == 0 ? features.kind_count() : grid.cell_count())));
   Vector rewards;
   if (const auto* weights = std::get_if<NamedValues>(&reward)) {
     IRD_ASSIGN_OR_RETURN(cells.weights_, Within("reward", AlignWeights(features, *weights)));
@@ -85,11 +87,17 @@ void CellRates::SetRates(Vector rates) {
   };
   double cheapest = std::numeric_limits<double>::infinity();
   bool some_free = false;
+  double lowest = HUGE_VAL, highest = -HUGE_VAL;
   for (int index = 0; index < rates_.size(); ++index) {
     if (!open(index)) continue;
+    if (!has_fence() || unfamiliar_[index] == 0) {
+      lowest = std::min(lowest, rates_[index]);
+      highest = std::max(highest, rates_[index]);
+    }
     if (rates_[index] > 0) cheapest = std::min(cheapest, rates_[index]);
     some_free |= rates_[index] <= 0;
   }
+  uniform_ = lowest == highest;
   floor_ = kFloorShare * (std::isinf(cheapest) ? 1 : std::max(cheapest, kLeastScale));
   least_rate_ = some_free || std::isinf(cheapest) ? std::min(floor_, cheapest) : cheapest;
   for (double& rate : rates_) rate = Floored(rate);
@@ -97,20 +105,15 @@ void CellRates::SetRates(Vector rates) {
   std::vector<double> sample = {least_rate_};
   const int stride = (grid.cell_count() / kTypicalSampleSize) | 1;
   for (int state = 0; state < grid.cell_count(); state += stride) {
-    if (!grid.Is(state, Grid::kBlocked)) sample.push_back(rate(state));
+    if (!grid.Is(state, Grid::kBlocked) && !unfamiliar(state)) sample.push_back(rate(state));
   }
   const auto median = sample.begin() + std::ssize(sample) / 2;
   std::ranges::nth_element(sample, median);
   typical_rate_ = std::max(*median, kLeastScale);
 }
 
-int64_t CellRates::bytes() const { return rates_.size() * sizeof(double) + unfamiliar_.size(); }
-
 absl::StatusOr<Assessment> CellRates::Assess(const FeatureRows& rows,
                                              const Context& context) const {
-  if (kinds_ == nullptr && rows.size() > 0) {
-    return Invalid("changes.features", "are given, but a reward table puts no price on features");
-  }
   Assessment assessment;
   if (model_) {
     IRD_ASSIGN_OR_RETURN(assessment, model_->Assess(rows, context));

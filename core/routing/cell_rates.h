@@ -18,7 +18,8 @@ class CellRates {
  public:
   // The rate is the goal terrain's reward, or 0, less the cell's.
   static absl::StatusOr<CellRates> Literal(std::shared_ptr<const Site> site,
-                                           const LiteralReward& reward);
+                                           const LiteralReward& reward,
+                                           const Context& context = {});
   // The rate is the CVaR of what the cell loses against the best training state. The scope and
   // baseline of `risk` play no part.
   static absl::StatusOr<CellRates> Cautious(std::shared_ptr<const Site> site,
@@ -30,12 +31,12 @@ class CellRates {
   double rate(int state) const { return rates_[kinds_ != nullptr ? kinds_[state] : state]; }
   bool unfamiliar(int state) const { return has_fence() && unfamiliar_[kinds_[state]] != 0; }
   bool has_fence() const { return !unfamiliar_.empty(); }
+  bool is_uniform() const { return uniform_; }  // All familiar ground has one rate.
   double least_rate() const { return least_rate_; }
   double typical_rate() const { return typical_rate_; }
-  int64_t bytes() const;
 
   // The same for rows that a robot has sensed, whose names start with the site's. `rewards` are
-  // rates.
+  // rates. Not for a reward table.
   absl::StatusOr<Assessment> Assess(const FeatureRows& rows, const Context& context) const;
 
  private:
@@ -48,6 +49,7 @@ class CellRates {
   const int32_t* kinds_;             // Null for a reward table, whose rates are by state.
   Vector rates_;                     // By kind.
   std::vector<uint8_t> unfamiliar_;  // By kind; empty where none is.
+  bool uniform_ = false;
   double floor_ = 0;
   double least_rate_ = 0;
   double typical_rate_ = 0;

@@ -6,7 +6,7 @@
 #include <queue>
 
 #include "base/status.h"
-#include "core/routing/geometry.h"
+#include "core/mdp/geometry.h"
 
 namespace ird {
 namespace {
@@ -117,7 +117,7 @@ absl::StatusOr<Escape> Escape::Find(const SensedMap& map, int start, uint8_t shu
       const int next = contact.states[0];
       if (clearances.At(next) < clearances.At(state)) continue;
       const Label offer = {length + MoveLength(move),
-                           label.cost + map.rate(state) * MoveLength(move), state};
+                           label.cost + map.weight(state) * MoveLength(move), state};
       const auto [known, added] = escape.labels_.try_emplace(next, offer);
       if (added || offer.length < known->second.length - kEqualLengths) {
         known->second = offer;

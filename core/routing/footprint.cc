@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "core/mdp/grid.h"
 #include "core/mdp/limits.h"
 
 namespace ird {
@@ -94,7 +93,9 @@ double SquaredGap(int dx, int dy) {
   return across * across + along * along;
 }
 
-void MarkSquares(int width, const Footprint& footprint, std::vector<Square>& squares) {
+void MarkSquares(const Grid& grid, const Footprint& footprint, Plane<Square>& plane) {
+  std::vector<Square>& squares = plane.values;
+  const int width = plane.box.width();
   uint8_t present = 0;
   for (Square& square : squares) {
     const uint8_t own = square.marks & kOwnMarks;
@@ -106,7 +107,12 @@ void MarkSquares(int width, const Footprint& footprint, std::vector<Square>& squ
       Inflate(width, footprint.radius, mark, squares);
     }
   }
-  FindFreeMoves(width, footprint.diagonal, squares);
+  FindFreeMoves(width, grid.options().diagonal, squares);
+  for (int y = plane.box.top; y < plane.box.bottom && grid.has_lanes() && !footprint.walls_only;
+       ++y) {
+    for (int x = plane.box.left; x < plane.box.right; ++x)
+      plane.at(x, y).free_moves &= grid.RightWays({x, y});
+  }
 }
 
 }  // namespace ird

@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/mdp/grid.h"
+#include "core/routing/plane.h"
+
 namespace ird {
 
 enum Mark : uint8_t {
@@ -24,15 +27,16 @@ inline constexpr uint8_t kFenceMarks = kUnfamiliar | kNearUnfamiliar;
 
 struct Square {
   uint8_t marks = 0;
-  // A bit for each move that neither ends on a marked cell nor passes the corner of one.
+  // A bit for each move that neither ends on a marked cell nor passes the corner of one, and
+  // goes the right way.
   uint8_t free_moves = 0;
 
   bool operator==(const Square&) const = default;
 };
 
 struct Footprint {
-  double radius = 0;  // In cells.
-  bool diagonal = false;
+  double radius = 0;        // In cells.
+  bool walls_only = false;  // It heeds no keep-out zone and no one-way ground.
 };
 
 // How many cells away, along either axis, a cell can be and still be overlapped.
@@ -41,8 +45,8 @@ int Overhang(double radius);
 // The square of the distance from the centre of one cell to the nearest point of another.
 double SquaredGap(int dx, int dy);
 
-// Fills in the rest of `squares` from their own marks, in time that does not grow with the radius.
-// What lies beyond the edge cannot be entered, but may be overlapped.
-void MarkSquares(int width, const Footprint& footprint, std::vector<Square>& squares);
+// Fills in the rest of the squares from their own marks, in time that does not grow with the
+// radius. What lies beyond the edge cannot be entered, but may be overlapped.
+void MarkSquares(const Grid& grid, const Footprint& footprint, Plane<Square>& plane);
 
 }  // namespace ird

@@ -12,7 +12,7 @@ namespace ird {
 // goal share it, read their steps from it, and use it to guide the search after a change.
 class GoalField {
  public:
-  explicit GoalField(const Grid& grid) : labels_(grid), cell_count_(grid.cell_count()) {}
+  explicit GoalField(const Grid& grid) : labels_(grid) {}
 
   // Dijkstra's search backwards from `goal`, which must have no marks.
   absl::Status Flood(const CostMap& map, int goal, const Context& context);
@@ -20,11 +20,9 @@ class GoalField {
   bool reaches(int state) const { return cost(state) != Labels::kUnreached; }
   double cost(int state) const { return labels_.cost(state); }
   int Next(int state) const { return labels_.Previous(state); }
-  int64_t bytes() const { return int64_t{cell_count_} * Labels::kBytesPerCell; }
 
  private:
   Labels labels_;
-  int cell_count_;
 };
 
 }  // namespace ird

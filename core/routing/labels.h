@@ -15,10 +15,11 @@ class Labels {
  public:
   static constexpr double kUnreached = std::numeric_limits<double>::infinity();
   static constexpr uint8_t kSeed = 8;  // In place of a move, where the search began.
-  static constexpr int kBytesPerCell = sizeof(double) + 1;
   // Sums of the same moves in another order differ by rounding. An offer times this must beat the
   // cost known, so that such ties do not open cells again.
   static constexpr double kMargin = 1 + 1e-13;
+
+  static int64_t Bytes(const Grid& grid) { return (sizeof(double) + 1) * grid.cell_count(); }
 
   explicit Labels(const Grid& grid)
       : padding_(grid.width() + 1),

@@ -64,6 +64,8 @@ Landmarks::Landmarks(const Grid& grid)
 
 absl::StatusOr<Landmarks> Landmarks::Place(const CostMap& map, int seed, const Context& context) {
   const Grid& grid = map.grid();
+  IRD_RETURN_IF_ERROR(
+      context.MakeRoom(Labels::Bytes(grid) + sizeof(int16_t) * grid.cell_count() * CountFor(grid)));
   GoalField field(grid);
   IRD_RETURN_IF_ERROR(field.Flood(map, seed, context));
   const std::vector<int32_t> sample = SampleReached(grid, field, seed);
@@ -80,10 +82,6 @@ absl::StatusOr<Landmarks> Landmarks::Place(const CostMap& map, int seed, const C
     }
   }
   return landmarks;
-}
-
-int64_t Landmarks::Bytes(const Grid& grid) {
-  return int64_t{grid.cell_count()} * CountFor(grid) * sizeof(int16_t);
 }
 
 Landmarks::Costs Landmarks::OfGoal(int goal) const {

@@ -22,7 +22,6 @@ class Landmarks {
 
   // Rings the part of the map that is connected to `seed`, which must have no marks.
   static absl::StatusOr<Landmarks> Place(const CostMap& map, int seed, const Context& context);
-  static int64_t Bytes(const Grid& grid);
 
   // Entries past the last landmark are at the cap, so that they bound nothing.
   Costs OfGoal(int goal) const;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "core/routing/geometry.h"
+#include "core/mdp/geometry.h"
 
 namespace ird {
 namespace {
@@ -17,6 +17,8 @@ std::optional<Trespass> FindTrespass(const SensedMap& map, const std::vector<int
                                      int first) {
   std::optional<Trespass> trespass;
   for (int i = first; i + 1 < std::ssize(states); ++i) {
+    // Nothing is near enough to a cell whose moves are all free.
+    if (map.square(states[i]).free_moves == 0xff) continue;
     const SensedMap::Contact contact =
         map.Touch(states[i], MoveBetween(map.grid(), states[i], states[i + 1]));
     if (contact.fenced == 0) continue;
@@ -31,27 +33,55 @@ std::optional<Trespass> FindTrespass(const SensedMap& map, const std::vector<int
 
 }  // namespace
 
-Route TraceRoute(const SensedMap& map, std::vector<int32_t> states, int escape_moves,
-                 bool allow_unfamiliar) {
-  Route route{.escape_moves = escape_moves};
+void ForEachPaid(const SensedMap& map, const Route& route, size_t index,
+                 absl::FunctionRef<void(int, double)> visit) {
+  const Grid& grid = map.grid();
+  const int state = route.states[index];
+  if (route.points.empty())
+    return visit(state, MoveLength(MoveBetween(grid, state, route.states[index + 1])));
+  // The centre and a hexagon have the disc's second moments, all with equal shares.
+  constexpr double kRing = 0.7638, kSine = 0.8660;
+  constexpr std::array<std::array<double, 2>, 6> kHexagon = {
+      {{1, 0}, {0.5, kSine}, {-0.5, kSine}, {-1, 0}, {-0.5, -kSine}, {0.5, -kSine}}};
+  const double share =
+      (route.points[index + 1] - route.points[index]).norm() / (kHexagon.size() + 1);
+  visit(state, share);
+  for (const auto& [x, y] : kHexagon) {
+    const Cell cell =
+        CellAt(grid, route.points[index] + kRing * map.base().footprint().radius * Point(x, y));
+    visit((map.square(cell).marks & kWall) != 0 ? state : grid.StateOf(cell), share);
+  }
+}
+
+Route Measure(const SensedMap& map, Route route, bool allow_unfamiliar) {
+  std::vector<int32_t>& states = route.states;
   if (const auto trespass =
-          map.has_fence() ? FindTrespass(map, states, escape_moves) : std::nullopt) {
+          map.has_fence() ? FindTrespass(map, states, route.escape_moves) : std::nullopt) {
     for (const int32_t cell : trespass->cells) route.unfamiliar.Merge(map.Why(cell));
     if (!allow_unfamiliar) {
       route.obstacle = {
           Obstacle::Kind::kUnfamiliar,
           absl::StrCat("every way to the goal enters unfamiliar ground: ", route.unfamiliar.text,
-                       ", first in ", Describe(map.grid(), trespass->cells.front()))};
+                       ", first in ", Describe(map.grid(), trespass->cells.front())),
+          trespass->cells.front()};
       states.resize(trespass->last_safe + 1);
+      if (!route.points.empty()) route.points.resize(states.size());
     }
   }
   route.remaining_costs.resize(states.size());
+  // Where all ground costs the same, there is no need to look under the robot.
+  const bool plain = !route.points.empty() && !map.has_rate_changes() &&
+                     map.base().rates().is_uniform() && route.unfamiliar.cause == Cause::kNone &&
+                     route.escape_moves == 0;
   for (int i = std::ssize(states) - 2; i >= 0; --i) {
-    const double length = MoveLength(MoveBetween(map.grid(), states[i], states[i + 1]));
-    route.length += length;
-    route.remaining_costs[i] = route.remaining_costs[i + 1] + map.rate(states[i]) * length;
+    double& cost = route.remaining_costs[i] = route.remaining_costs[i + 1];
+    const auto pay = [&](int state, double length) {
+      route.length += length;
+      cost += map.rate(state) * length;
+    };
+    plain ? pay(states[i], (route.points[i + 1] - route.points[i]).norm())
+          : ForEachPaid(map, route, i, pay);
   }
-  route.states = std::move(states);
   return route;
 }
 

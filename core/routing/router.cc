@@ -5,7 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "core/routing/geometry.h"
+#include "core/routing/block_search.h"
+#include "core/routing/driving.h"
 
 namespace ird {
 namespace {
@@ -22,28 +23,28 @@ absl::string_view WhyBarred(uint8_t marks) {
   return "is nearer to a keep-out zone than the robot's radius";
 }
 
-Route Stopped(Obstacle::Kind kind, std::string message) {
-  return {.obstacle = Obstacle{kind, std::move(message)}};
-}
-
 Route Barred(const SensedMap& map, Obstacle::Kind kind, int state) {
-  return Stopped(
-      kind, absl::StrCat(Describe(map.grid(), state), " ", WhyBarred(map.square(state).marks)));
+  return {.obstacle = Obstacle{
+              kind,
+              absl::StrCat(Describe(map.grid(), state), " ", WhyBarred(map.square(state).marks)),
+              state}};
 }
 
-Route NoWay(const SensedMap& map, const Trip& trip, int nearest) {
+Route NoWay(const SensedMap& map, int from, int to, int nearest) {
   const Grid& grid = map.grid();
-  std::string message = absl::StrCat("no way leads from ", Describe(grid, trip.start), " to ",
-                                     Describe(grid, trip.goal));
+  std::string message =
+      absl::StrCat("no way leads from ", Describe(grid, from), " to ", Describe(grid, to));
   if (Overhang(map.base().footprint().radius) > 0) message += " for a robot of this radius";
   if (nearest < 0) {
-    absl::StrAppend(&message, ": the start ", WhyBarred(map.square(trip.start).marks),
+    absl::StrAppend(&message, ": the start ", WhyBarred(map.square(from).marks),
                     ", with no way out");
   } else {
-    absl::StrAppend(&message, ": ", grid.Has(Grid::kKeepOut) ? "walls or keep-out zones" : "walls",
-                    " let it come no nearer than ", Describe(grid, nearest));
+    absl::StrAppend(&message, ": ", "walls", grid.Has(Grid::kKeepOut) ? " or keep-out zones" : "",
+                    grid.has_lanes() ? " or one-way ground" : "", " let it come no nearer than ",
+                    Describe(grid, nearest));
   }
-  return Stopped(Obstacle::Kind::kNoWay, std::move(message));
+  return {.obstacle =
+              Obstacle{Obstacle::Kind::kNoWay, std::move(message), nearest < 0 ? from : nearest}};
 }
 
 int NearestTo(const Grid& grid, int goal, absl::Span<const int32_t> states) {
@@ -53,59 +54,221 @@ int NearestTo(const Grid& grid, int goal, absl::Span<const int32_t> states) {
   });
 }
 
-}  // namespace
-
-int64_t Router::SearchBytes(const Grid& grid) {
-  return int64_t{grid.cell_count()} * (Labels::kBytesPerCell + sizeof(int32_t));
+// The cell nearest to `place`, within `tolerance`, that has none of the `shunned` marks.
+std::optional<int> NearestWithout(const SensedMap& map, const Place& place, double tolerance,
+                                  uint8_t shunned) {
+  const Grid& grid = map.grid();
+  const Cell centre = grid.CellOf(place.state);
+  std::optional<int> nearest;
+  const auto consider = [&](int across, int down) {
+    const Cell cell = {centre.x + across, centre.y + down};
+    if (!grid.Contains(cell) || (map.square(cell).marks & shunned) != 0) return;
+    const double distance = (Point(across, down) - place.offset).norm();
+    if (distance > tolerance || (nearest && distance == tolerance)) return;
+    tolerance = distance;
+    nearest = grid.StateOf(cell);
+  };
+  for (int ring = 1; ring < std::min<double>(tolerance + 1, std::max(grid.width(), grid.height()));
+       ++ring) {
+    for (int i = -ring; i < ring; ++i) {
+      consider(i, -ring);
+      consider(ring, i);
+      consider(-i, ring);
+      consider(-ring, -i);
+    }
+  }
+  return nearest;
 }
 
-int64_t Router::bytes() const {
-  return map_.bytes() + SearchBytes(map_.grid()) + Landmarks::Bytes(map_.grid());
+}  // namespace
+
+// The search for one route: out of where the robot should not be, and then from stop to stop.
+class Router::Attempt {
+ public:
+  Attempt(const Router& router, const SensedMap& map, const Trip& trip, const Context& context,
+          const Hints& hints)
+      : router_(router),
+        map_(map),
+        grid_(map.grid()),
+        trip_(trip),
+        context_(context),
+        hints_(hints),
+        stops_(trip.via) {
+    stops_.push_back(trip.goal);
+  }
+
+  absl::StatusOr<Route> Run() {
+    if (std::optional<Route> refusal = CheckEnds()) return *std::move(refusal);
+    const int start = trip_.start.state;
+    if (stops_.size() == 1 && start == stops_[0].state) {
+      return Measure(map_,
+                     {.states = {start},
+                      .points = drivable() ? Polyline{PointOf(grid_, stops_[0])} : Polyline()},
+                     false);
+    }
+    IRD_ASSIGN_OR_RETURN(escape_, Escape::Find(map_, start, shunned(), context_));
+    // Where another hazard bars every way out, a route through it says which, and ends before it.
+    const bool shut_in = escape_.exits().empty();
+    if (shut_in && shunned() != kBarredMarks) {
+      IRD_ASSIGN_OR_RETURN(escape_, Escape::Find(map_, start, kBarredMarks, context_));
+    }
+    if (escape_.exits().empty()) return NoWay(map_, start, stops_[0].state, -1);
+
+    std::vector<Polyline> legs;
+    for (size_t leg = 0; leg < stops_.size(); ++leg) {
+      IRD_ASSIGN_OR_RETURN(legs.emplace_back(), FindLeg(leg));
+      if (!legs.back().empty()) continue;
+      if (nearest_ < 0) return *hints_.hindered;
+      return NoWay(map_, leg == 0 ? start : stops_[leg - 1].state, stops_[leg].state, nearest_);
+    }
+    Route route;
+    if (drivable()) {
+      route = Drive(map_, Steady(legs));
+    } else {
+      for (const Point& point : Join(legs).points)
+        route.states.push_back(grid_.StateOf(CellAt(grid_, point)));
+    }
+    while (!shut_in && route.escape_moves + 1 < std::ssize(route.states) &&
+           (map_.square(route.states[route.escape_moves]).marks & shunned()) != 0) {
+      ++route.escape_moves;
+    }
+    return Measure(map_, std::move(route), trip_.allow_unfamiliar);
+  }
+
+ private:
+  bool drivable() const { return map_.base().steering().has_value(); }
+  uint8_t shunned() const {
+    return trip_.allow_unfamiliar ? kBarredMarks : kBarredMarks | kFenceMarks;
+  }
+  bool IsOpen(int state) const { return map_.square(state).marks == 0; }
+
+  // Also moves the goal, within its tolerance, to where the robot may be.
+  std::optional<Route> CheckEnds() {
+    if ((map_.square(trip_.start.state).marks & kWall) != 0)
+      return Barred(map_, Obstacle::Kind::kBadStart, trip_.start.state);
+    Place& goal = stops_.back();
+    if ((map_.square(goal.state).marks & shunned()) != 0) {
+      if (const auto near = NearestWithout(map_, goal, trip_.goal_tolerance, shunned()))
+        goal = *near;
+    }
+    for (size_t i = 0; i < stops_.size(); ++i) {
+      if ((map_.square(stops_[i].state).marks & kBarredMarks) == 0) continue;
+      Route refusal =
+          Barred(map_, i + 1 < stops_.size() ? Obstacle::Kind::kBadVia : Obstacle::Kind::kBadGoal,
+                 stops_[i].state);
+      refusal.obstacle->via = static_cast<int>(i);
+      return refusal;
+    }
+    return std::nullopt;
+  }
+
+  // From centre to centre. Empty if there is none.
+  absl::StatusOr<Polyline> FindLeg(size_t leg) {
+    const Search::Start previous = {leg > 0 ? stops_[leg - 1].state : 0};
+    const auto starts =
+        leg > 0 ? absl::MakeConstSpan(&previous, 1) : absl::MakeConstSpan(escape_.exits());
+    Place& stop = stops_[leg];
+    const int from = std::ranges::min(starts, {}, [&](const Search::Start& start) {
+                       return (PointOf(grid_, start.state) - PointOf(grid_, stop)).norm();
+                     }).state;
+    if (drivable() && IsOpen(from) && IsOpen(stop.state)) {
+      IRD_ASSIGN_OR_RETURN(Polyline line, SearchBlocks(map_, grid_.CellOf(from),
+                                                       grid_.CellOf(stop.state), context_));
+      if (!line.empty() || (hints_.hindered != nullptr && map_.base().steering()->block_side() > 1))
+        return line;
+    }
+    const bool last = leg + 1 == stops_.size();
+    const GoalField* field = last && stop.state == trip_.goal.state ? hints_.field : nullptr;
+    IRD_ASSIGN_OR_RETURN(std::vector<int32_t> states,
+                         router_.SearchCells(map_, starts, stop.state, field, nearest_, context_));
+    if (states.empty() && last &&
+        (PointOf(grid_, nearest_) - PointOf(grid_, trip_.goal)).norm() <= trip_.goal_tolerance) {
+      stop = nearest_;
+      IRD_ASSIGN_OR_RETURN(
+          states, router_.SearchCells(map_, starts, stop.state, nullptr, nearest_, context_));
+    }
+    Polyline line;
+    for (const int state : states) line.push_back(PointOf(grid_, state));
+    return line;
+  }
+
+  // The way out, and then the legs. A drivable way has the very start, stops and goal.
+  Way Join(const std::vector<Polyline>& legs) const {
+    Way way;
+    if (drivable()) way.Add(PointOf(grid_, trip_.start));
+    for (const int state : escape_.WayTo(grid_.StateOf(CellAt(grid_, legs[0][0]))))
+      way.Add(PointOf(grid_, state));
+    for (size_t leg = 0; leg < legs.size(); ++leg) {
+      for (const Point& point : legs[leg]) way.Add(point);
+      if (drivable()) way.Add(PointOf(grid_, stops_[leg]), true);
+    }
+    return way;
+  }
+
+  // The way along `legs`, or the current one if that is still open and not clearly worse.
+  Way Steady(const std::vector<Polyline>& legs) const {
+    Way rival = Straighten(map_, Join(legs));
+    if (hints_.current == nullptr) return rival;
+    std::vector<Polyline> kept;
+    size_t progress = hints_.progress;
+    for (const Polyline& leg : legs) {
+      const Cell from = CellAt(grid_, leg.front()), to = CellAt(grid_, leg.back());
+      if (!IsOpen(grid_.StateOf(from)) || !IsOpen(grid_.StateOf(to))) return rival;
+      if (kept.emplace_back(KeepTo(map_, *hints_.current, progress, from, to)).empty())
+        return rival;
+    }
+    Way current = Straighten(map_, Join(kept));
+    return IsClearlyBetter(map_, rival.points, current.points) ? rival : current;
+  }
+
+  const Router& router_;
+  const SensedMap& map_;
+  const Grid& grid_;
+  const Trip& trip_;
+  const Context& context_;
+  const Hints& hints_;
+  std::vector<Place> stops_;  // The points to pass through, and the goal.
+  Escape escape_;
+  int nearest_ = -1;
+};
+
+absl::StatusOr<std::unique_ptr<const Router>> Router::Exact(CellRates rates, double radius,
+                                                            const Context& context) {
+  IRD_ASSIGN_OR_RETURN(CostMap map, CostMap::Create(std::make_shared<CellRates>(std::move(rates)),
+                                                    {radius}, nullptr, context));
+  return std::make_unique<Router>(std::move(map));
 }
 
 absl::StatusOr<Route> Router::Find(const SensedMap& sensed, const Trip& trip,
-                                   const Context& context, const GoalField* field) const {
-  if ((sensed.square(trip.start).marks & kWall) != 0) {
-    return Barred(sensed, Obstacle::Kind::kBadStart, trip.start);
-  }
-  if ((sensed.square(trip.goal).marks & kBarredMarks) != 0) {
-    return Barred(sensed, Obstacle::Kind::kBadGoal, trip.goal);
-  }
-  if (trip.start == trip.goal) return TraceRoute(sensed, {trip.start}, 0, false);
-  const uint8_t shunned = trip.allow_unfamiliar ? kBarredMarks : kBarredMarks | kFenceMarks;
-  IRD_ASSIGN_OR_RETURN(Escape escape, Escape::Find(sensed, trip.start, shunned, context));
-  // Where another hazard bars every way out, a route through it says which, and ends before it.
-  const bool shut_in = escape.exits().empty();
-  if (shut_in && shunned != kBarredMarks) {
-    IRD_ASSIGN_OR_RETURN(escape, Escape::Find(sensed, trip.start, kBarredMarks, context));
-  }
-  int nearest = -1;
-  if (escape.exits().empty()) return NoWay(sensed, trip, nearest);
-  IRD_ASSIGN_OR_RETURN(const std::vector<int32_t> path,
-                       FindWay(sensed, escape, trip.goal, field, nearest, context));
-  if (path.empty()) return NoWay(sensed, trip, nearest);
-  std::vector<int32_t> way = escape.WayTo(path.front());
-  const int escape_moves = shut_in ? 0 : static_cast<int>(way.size());
-  way.insert(way.end(), path.begin(), path.end());
-  return TraceRoute(sensed, std::move(way), escape_moves, trip.allow_unfamiliar);
+                                   const Context& context, const Hints& hints) const {
+  return Attempt(*this, sensed, trip, context, hints).Run();
 }
 
-absl::StatusOr<std::vector<int32_t>> Router::FindWay(const SensedMap& sensed, const Escape& escape,
-                                                     int goal, const GoalField* field, int& nearest,
-                                                     const Context& context) const {
-  std::unique_lock lock(mutex_);
-  std::unique_ptr<Search> search = std::move(idle_search_);
-  const std::shared_ptr<const Landmarks> landmarks = landmarks_;
-  lock.unlock();
-  if (search == nullptr) search = std::make_unique<Search>(map_.grid());
-  IRD_ASSIGN_OR_RETURN(
-      std::vector<int32_t> path,
-      search->Run({sensed, escape.exits(), goal, field, landmarks.get()}, context));
+absl::StatusOr<std::vector<int32_t>> Router::SearchCells(const SensedMap& sensed,
+                                                         absl::Span<const Search::Start> starts,
+                                                         int goal, const GoalField* field,
+                                                         int& nearest,
+                                                         const Context& context) const {
+  std::unique_ptr<Search> search;
+  std::shared_ptr<const Landmarks> landmarks;
+  {
+    const Lock lock(mutex_);
+    search = std::move(idle_search_);
+    landmarks = landmarks_;
+  }
+  if (search == nullptr) {
+    IRD_RETURN_IF_ERROR(context.MakeRoom(Search::Bytes(map_.grid())));
+    search = std::make_unique<Search>(map_.grid());
+  }
+  IRD_ASSIGN_OR_RETURN(std::vector<int32_t> path,
+                       search->Run({sensed, starts, goal, field, landmarks.get()}, context));
   if (path.empty()) nearest = NearestTo(map_.grid(), goal, search->reached());
 
-  lock.lock();
-  if (field == nullptr && !path.empty() && search->reached().size() > kLongSearch &&
-      map_.square(goal).marks == 0 && !landmarks_claimed_) {
+  const Lock lock(mutex_);
+  // Where there are blocks, the cells are searched only when no way is open.
+  if (field == nullptr && map_.blocks().values.empty() && !path.empty() &&
+      search->reached().size() > kLongSearch && map_.square(goal).marks == 0 &&
+      !landmarks_claimed_) {
     ++long_searches_;
     landmark_seed_ = goal;
   }
@@ -114,16 +277,16 @@ absl::StatusOr<std::vector<int32_t>> Router::FindWay(const SensedMap& sensed, co
 }
 
 bool Router::ClaimLandmarks() const {
-  const std::scoped_lock lock(mutex_);
+  const Lock lock(mutex_);
   return long_searches_ >= kLongSearchesBeforeLandmarks && !std::exchange(landmarks_claimed_, true);
 }
 
 absl::Status Router::PlaceLandmarks(const Context& context) const {
-  std::unique_lock lock(mutex_);
+  mutex_.lock();
   const int seed = landmark_seed_;
-  lock.unlock();
+  mutex_.unlock();
   IRD_ASSIGN_OR_RETURN(Landmarks landmarks, Landmarks::Place(map_, seed, context));
-  lock.lock();
+  const Lock lock(mutex_);
   landmarks_ = std::make_shared<const Landmarks>(std::move(landmarks));
   return absl::OkStatus();
 }

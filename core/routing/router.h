@@ -1,39 +1,41 @@
 // Finds routes on one cost map, for any number of callers at once.
 #pragma once
 
-#include <atomic>
 #include <memory>
-#include <mutex>
 #include <vector>
 
-#include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
+#include "core/compute/mutex.h"
 #include "core/routing/escape.h"
 #include "core/routing/route.h"
 
 namespace ird {
 
-struct Trip {
-  int start = 0;
-  int goal = 0;
-  bool allow_unfamiliar = false;
+// Optional, for a robot that is under way.
+struct Hints {
+  const GoalField* field = nullptr;  // For the trip's goal.
+  // A drivable route of the same trip. The new one keeps to it, from `progress` on, unless another
+  // is clearly better.
+  const Route* current = nullptr;
+  size_t progress = 0;
+  // No way was open a moment ago. If the blocks still show none, the cells are not searched, and
+  // the answer is that route.
+  const Route* hindered = nullptr;
 };
 
 class Router {
  public:
-  // `radius` is as for CostMap.
-  Router(CellRates rates, double radius) : map_(std::move(rates), radius) {}
+  explicit Router(CostMap map) : map_(std::move(map)) {}
+  // For a robot with no margin.
+  static absl::StatusOr<std::unique_ptr<const Router>> Exact(CellRates rates, double radius,
+                                                             const Context& context = {});
 
   const CostMap& map() const { return map_; }
-  // With its landmarks and one search.
-  int64_t bytes() const;
-  // What each further search at the same time takes.
-  static int64_t SearchBytes(const Grid& grid);
 
-  // `sensed` lies over map(). `field`, if given, is for the trip's goal.
+  // `sensed` lies over map().
   absl::StatusOr<Route> Find(const SensedMap& sensed, const Trip& trip, const Context& context,
-                             const GoalField* field = nullptr) const;
+                             const Hints& hints = {}) const;
 
   // True once, when the searches so far suggest that more will follow and that landmarks would
   // speed them up. Whoever is told should call PlaceLandmarks, which takes as long as up to nine
@@ -42,18 +44,20 @@ class Router {
   absl::Status PlaceLandmarks(const Context& context) const;
 
  private:
-  // The way from one of the escape's exits, or none; then `nearest` is the closest that it can
-  // come.
-  absl::StatusOr<std::vector<int32_t>> FindWay(const SensedMap& sensed, const Escape& escape,
-                                               int goal, const GoalField* field, int& nearest,
-                                               const Context& context) const;
+  class Attempt;
+
+  // The states from one of `starts`, or none; then `nearest` is the closest that it can come.
+  absl::StatusOr<std::vector<int32_t>> SearchCells(const SensedMap& sensed,
+                                                   absl::Span<const Search::Start> starts, int goal,
+                                                   const GoalField* field, int& nearest,
+                                                   const Context& context) const;
 
   CostMap map_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   mutable std::unique_ptr<Search> idle_search_ ABSL_GUARDED_BY(mutex_);
   mutable std::shared_ptr<const Landmarks> landmarks_ ABSL_GUARDED_BY(mutex_);
   mutable int long_searches_ ABSL_GUARDED_BY(mutex_) = 0;
-  mutable int landmark_seed_ ABSL_GUARDED_BY(mutex_) = -1;
+  mutable int landmark_seed_ ABSL_GUARDED_BY(mutex_) = 0;
   mutable bool landmarks_claimed_ ABSL_GUARDED_BY(mutex_) = false;
 };
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "base/status.h"
-#include "core/routing/geometry.h"
+#include "core/mdp/geometry.h"
 
 namespace ird {
 namespace {
@@ -21,7 +21,7 @@ class OpenFloorBound {
  public:
   OpenFloorBound(const SensedMap& map, int goal)
       : goal_(map.grid().CellOf(goal)),
-        rate_(map.least_rate()),
+        rate_(map.least_weight()),
         sideways_(rate_ * (map.grid().options().diagonal ? MoveLength(kFirstDiagonal) - 1 : 1)) {}
 
   double operator()(Cell cell) const {
@@ -50,7 +50,7 @@ absl::StatusOr<std::vector<int32_t>> Search::Run(const Problem& problem, const C
   for (const int32_t state : reached()) labels_.Forget(state);
   reached_count_ = 0;
   levels_.clear();
-  queue_.Reset(problem.map.base().rates().typical_rate() / kBucketsPerRate);
+  queue_.Reset(problem.map.base().typical_weight() / kBucketsPerRate);
   for (const Start& start : problem.starts) {
     levels_[0].push_back({start.cost, start.state, Labels::kSeed});
   }
@@ -129,7 +129,7 @@ absl::StatusOr<int> Search::SearchLevel(const Problem& problem, int touches, con
     const Square square = map.square(state);
     if (may_enter) DeferFencedMoves(problem, state, touches);
 
-    const double rate = map.rate(state);
+    const double rate = map.weight(state);
     const std::array<double, 2> offers = {labels_.cost(state) + rate,
                                           labels_.cost(state) + rate * MoveLength(kFirstDiagonal)};
     const Cell cell = map.grid().CellOf(state);
@@ -154,11 +154,12 @@ void Search::DeferFencedMoves(const Problem& problem, int state, int touches) {
   const SensedMap& map = problem.map;
   const Square square = map.square(state);
   unsigned moves = ~square.free_moves & ((1U << map.grid().action_count()) - 1);
+  if (moves != 0 && map.grid().has_lanes()) moves &= map.grid().RightWays(map.grid().CellOf(state));
   for (; moves != 0; moves &= moves - 1) {
     const int move = std::countr_zero(moves);
     const SensedMap::Contact contact = map.Touch(state, move);
     if (contact.count == 0 || (contact.marks & kBarredMarks) != 0) continue;
-    const double offer = labels_.cost(state) + map.rate(state) * MoveLength(move);
+    const double offer = labels_.cost(state) + map.weight(state) * MoveLength(move);
     if (offer < labels_.cost(contact.states[0])) {
       levels_[touches + contact.fenced].push_back({offer, contact.states[0], move});
     }

@@ -34,6 +34,10 @@ class Search {
     const Landmarks* landmarks = nullptr;
   };
 
+  static int64_t Bytes(const Grid& grid) {
+    return Labels::Bytes(grid) + sizeof(int32_t) * grid.cell_count();
+  }
+
   explicit Search(const Grid& grid)
       : labels_(grid), reached_(std::make_unique_for_overwrite<int32_t[]>(grid.cell_count() + 1)) {}
 

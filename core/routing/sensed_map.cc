@@ -5,129 +5,161 @@
 #include <map>
 
 #include "base/status.h"
-#include "core/routing/geometry.h"
+#include "core/mdp/geometry.h"
+#include "core/routing/clearance.h"
 
 namespace ird {
 namespace {
 
-// Changes are marked block by block, so that two far apart do not cost all that lies between.
-constexpr int kLeastBlockSize = 64;
+const Plane<double> kNoRates;
 
 }  // namespace
 
+SensedMap::SensedMap(const CostMap& base)
+    : base_(&base),
+      squares_(base.squares()),
+      rates_(kNoRates, base.squares().box),
+      clearances_(base.clearances()),
+      weights_(base.weights()),
+      blocks_(base.blocks()),
+      least_weight_(base.least_weight()) {}
+
 absl::StatusOr<bool> SensedMap::Apply(const CellChanges& changes, const Context& context) {
-  const CellRates& rates = base_.rates();
-  const int block_size = kLeastBlockSize + 4 * Overhang(base_.footprint().radius);
-  IRD_ASSIGN_OR_RETURN(const ChangedRows changed, ChangeRows(rates.site().features, changes));
-  IRD_ASSIGN_OR_RETURN(const Assessment assessment, rates.Assess(changed.rows, context));
-  std::vector<Patch> sensed(changed.rows.size());
-  for (int row = 0; row < changed.rows.size(); ++row) {
-    sensed[row].rate = assessment.rewards[row];
-    if (assessment.unfamiliar[row] == 0) continue;
-    sensed[row].reason = std::make_shared<Reason>(rates.model()->Why(changed.rows, row));
+  const CellRates& rates = base_->rates();
+  IRD_ASSIGN_OR_RETURN(const ChangedRows sensed, ChangeRows(rates.site(), changes));
+  Assessment assessment;
+  if (sensed.rows.size() > 0) {
+    IRD_ASSIGN_OR_RETURN(assessment, rates.Assess(sensed.rows, context));
   }
-  std::map<std::pair<int, int>, Box> blocks;
+  std::vector<std::shared_ptr<const Reason>> reasons(sensed.rows.size());
+  for (int row = 0; row < sensed.rows.size(); ++row) {
+    if (assessment.unfamiliar[row] != 0)
+      reasons[row] = std::make_shared<Reason>(rates.model()->Why(sensed.rows, row));
+  }
+
+  // Changes are taken region by region, so that two far apart do not cost all that lies between.
+  struct Region {
+    Box box;
+    std::vector<Finding> findings;
+    bool remarked = false;
+  };
+  const int reach =
+      base_->steering() ? base_->steering()->reach() : Overhang(base_->footprint().radius);
+  const int region_side = 64 + 8 * std::min(reach, 1 << 20);
+  std::map<std::pair<int, int>, Region> regions;
+  std::optional<Cell> corner;
+  for (const auto& [state, change] : changes) {
+    const Cell cell = grid().CellOf(state);
+    corner = {std::min(corner.value_or(cell).x, cell.x), std::min(corner.value_or(cell).y, cell.y)};
+  }
   bool differs = false;
   for (const auto& [state, change] : changes) {
-    const auto row = changed.row_of.find(state);
-    const Patch before = Current(state);
-    Patch patch =
-        Judge(state, change.blocked, row != changed.row_of.end() ? &sensed[row->second] : nullptr);
-    const bool remarked = (before.square.marks & kOwnMarks) != patch.square.marks;
-    if (remarked) {
-      const Cell cell = grid().CellOf(state);
-      Box& box =
-          blocks.try_emplace({cell.x / block_size, cell.y / block_size}, cell, cell).first->second;
-      box.low = {std::min(box.low.x, cell.x), std::min(box.low.y, cell.y)};
-      box.high = {std::max(box.high.x, cell.x), std::max(box.high.y, cell.y)};
+    const uint8_t mapped = base_->square(state).marks & kOwnMarks;
+    Finding finding{grid().CellOf(state), mapped};
+    std::shared_ptr<const Reason> reason;
+    if (change.blocked || mapped == kWall) {
+      finding.marks = kWall | (mapped & kKeepOut);
+    } else if (const auto row = sensed.row_of.find(state); row != sensed.row_of.end()) {
+      reason = reasons[row->second];
+      finding.marks = (mapped & kKeepOut) | (reason ? kUnfamiliar : 0);
+      if (assessment.rewards[row->second] != rates.rate(state))
+        finding.rate = assessment.rewards[row->second];
+    }
+    const uint8_t before = square(finding.cell).marks & kOwnMarks;
+    if (reason != nullptr) {
+      const bool news = before != finding.marks || Why(state).features != reason->features;
+      differs |= news;
+      fence_version_ += int{news};
+      sensed_reasons_.insert_or_assign(state, std::move(reason));
     } else {
-      patch.square = before.square;
+      sensed_reasons_.erase(state);
     }
-    differs |= patch.reason && before.reason && patch.reason->features != before.reason->features;
-    if (remarked || patch.rate != before.rate) {
-      differs = true;
-      NoteEffectOnBounds(state, patch);
-    }
-    Store(state, std::move(patch));
+    const double new_rate = finding.rate > 0 ? finding.rate : rates.rate(state);
+    if (before == finding.marks && new_rate == rate(state)) continue;
+
+    differs = true;
+    if (!base_->steering()) least_weight_ = std::min(least_weight_, new_rate);
+    savings_ += std::max(rates.rate(state) - new_rate, 0.0) * MoveLength(kFirstDiagonal);
+    const bool gap_in_fence =
+        rates.unfamiliar(state) && (finding.marks & (kUnfamiliar | kWall)) == 0;
+    if (gap_in_fence || base_->steering()) savings_ = std::numeric_limits<double>::infinity();
+    const auto [x, y] = finding.cell;
+    const Box own = {x, y, x + 1, y + 1};
+    Region& region =
+        regions.try_emplace({(x - corner->x) / region_side, (y - corner->y) / region_side}, own)
+            .first->second;
+    region.box = region.box.Joined(own);
+    region.findings.push_back(finding);
+    region.remarked |= before != finding.marks;
   }
-  for (const auto& [block, box] : blocks) {
+  for (const auto& [key, region] : regions) {
     IRD_RETURN_IF_ERROR(context.Check());
-    Remark(box);
+    // For the planes of a window, and for the tiles that are kept.
+    IRD_RETURN_IF_ERROR(context.MakeRoom((base_->steering() ? 48 : 16) *
+                                         region.box.Grown(2 * reach, base_->squares().box).area()));
+    Update(region.box, region.findings, region.remarked);
   }
+  if (!changed()) savings_ = 0;
   return differs;
 }
 
-// The patch has only the cell's own marks.
-SensedMap::Patch SensedMap::Judge(int state, bool blocked, const Patch* sensed) const {
-  const uint8_t mapped = base_.square(state).marks & kOwnMarks;
-  Patch patch{.square = {.marks = mapped}, .rate = base_.rates().rate(state)};
-  if (blocked || mapped == kWall) {
-    patch.square.marks = kWall | (mapped & kKeepOut);
-  } else if (sensed != nullptr) {
-    patch.square.marks = (mapped & kKeepOut) | (sensed->reason ? kUnfamiliar : 0);
-    patch.rate = sensed->rate;
-    patch.reason = sensed->reason;
+void SensedMap::Update(const Box& box, absl::Span<const Finding> findings, bool remarked) {
+  const Box& whole = base_->squares().box;
+  if (rates_.changed() || std::ranges::any_of(findings, &Finding::rate)) {
+    Plane<double> rates = rates_.Read(box);
+    for (const Finding& finding : findings) rates.at(finding.cell.x, finding.cell.y) = finding.rate;
+    rates_.Write(rates, box);
   }
-  return patch;
-}
-
-void SensedMap::NoteEffectOnBounds(int state, const Patch& patch) {
-  sensed_fence_ |= patch.reason != nullptr;
-  least_rate_ = std::min(least_rate_, patch.rate);
-  savings_ += std::max(base_.rates().rate(state) - patch.rate, 0.0) * MoveLength(kFirstDiagonal);
-  if (base_.rates().unfamiliar(state) && (patch.square.marks & (kUnfamiliar | kWall)) == 0) {
-    savings_ = std::numeric_limits<double>::infinity();  // A gap in the fence.
+  if (remarked) {
+    const int reach = Overhang(base_->footprint().radius) + 1;
+    Plane<Square> squares = squares_.Read(box.Grown(2 * reach, whole));
+    for (const Finding& finding : findings)
+      squares.at(finding.cell.x, finding.cell.y).marks = finding.marks;
+    MarkSquares(grid(), base_->footprint(), squares);
+    squares_.Write(squares, box.Grown(reach, whole));
   }
+  if (base_->steering()) Steer(box, remarked);
 }
 
-SensedMap::Patch SensedMap::Current(int state) const {
-  const Patch* patch = Find(state);
-  if (patch != nullptr) return *patch;
-  return {.square = base_.square(state), .rate = base_.rates().rate(state)};
-}
-
-void SensedMap::Store(int state, Patch patch) {
-  if (patch.square == base_.square(state) && patch.rate == base_.rates().rate(state) &&
-      patch.reason == nullptr) {
-    patches_.erase(state);
-  } else {
-    patches_.insert_or_assign(state, std::move(patch));
-    maybe_patched_[state & kFilterMask] = true;
-  }
-}
-
-SensedMap::Box SensedMap::Grow(const Box& box, int margin) const {
-  return {{std::max(box.low.x - margin, 0), std::max(box.low.y - margin, 0)},
-          {std::min(box.high.x + margin, grid().width() - 1),
-           std::min(box.high.y + margin, grid().height() - 1)}};
-}
-
-void SensedMap::Remark(const Box& changed) {
-  const int margin = Overhang(base_.footprint().radius) + 1;
-  const Box affected = Grow(changed, margin);
-  const Box window = Grow(affected, margin);
-  const int width = window.high.x - window.low.x + 1;
-  std::vector<Square> before;
-  for (int y = window.low.y; y <= window.high.y; ++y) {
-    for (int x = window.low.x; x <= window.high.x; ++x) {
-      before.push_back(square(grid().StateOf({x, y})));
+void SensedMap::Steer(const Box& changed, bool remarked) {
+  const Steering& steering = *base_->steering();
+  const Box& whole = base_->squares().box;
+  const int reach = remarked ? steering.reach() : steering.disc_reach();
+  const Box affected = changed.Grown(reach, whole);
+  const Plane<Square> squares = squares_.Read(affected.Grown(reach, whole));
+  Plane<float> clearances = remarked ? Clearances(squares, reach, {}) : clearances_.Read(affected);
+  if (remarked) {
+    // Where the shared value is as good, it stays, so that tiles go back to being shared.
+    for (int y = affected.top; y < affected.bottom; ++y) {
+      const float* shared = &base_->clearances().at(affected.left, y);
+      float* own = &clearances.at(affected.left, y);
+      for (int i = 0; i < affected.width(); ++i)
+        own[i] = std::min(own[i], shared[i]) >= reach ? shared[i] : own[i];
     }
+    clearances_.Write(clearances, affected);
   }
-  std::vector<Square> after = before;
-  MarkSquares(width, base_.footprint(), after);
-  for (int y = affected.low.y; y <= affected.high.y; ++y) {
-    for (int x = affected.low.x; x <= affected.high.x; ++x) {
-      const int index = (y - window.low.y) * width + x - window.low.x;
-      if (after[index] == before[index]) continue;
-      Patch patch = Current(grid().StateOf({x, y}));
-      patch.square = after[index];
-      Store(grid().StateOf({x, y}), std::move(patch));
-    }
-  }
+  Plane<float> weights(affected);
+  steering.Weigh(
+      squares, clearances, [&](const Box& box) { return ReadRates(box); }, affected, weights);
+  weights_.Write(weights, affected);
+  least_weight_ = std::min<double>(least_weight_, std::ranges::min(weights.values));
+
+  const int side = steering.block_side();
+  if (side == 1) return;
+  const Box& all_blocks = base_->blocks().box;
+  Plane<Block> blocks(affected.InBlocks(side).Grown(1, all_blocks));
+  const Box cells = blocks.box.Grown(1, all_blocks).InCells(side).Grown(0, whole);
+  FindBlocks(squares_.Read(cells), weights_.Read(cells), side, blocks.box, blocks);
+  blocks_.Write(blocks, blocks.box);
 }
 
-int64_t SensedMap::bytes() const {
-  return patches_.capacity() * sizeof(decltype(patches_)::value_type);
+Plane<double> SensedMap::ReadRates(const Box& box) const {
+  Plane<double> rates = base_->ReadRates(box);
+  if (!rates_.changed()) return rates;
+  const Plane<double> sensed = rates_.Read(box);
+  for (size_t i = 0; i < rates.values.size(); ++i)
+    rates.values[i] = sensed.values[i] > 0 ? sensed.values[i] : rates.values[i];
+  return rates;
 }
 
 SensedMap::Contact SensedMap::Touch(int state, int move) const {
@@ -148,12 +180,13 @@ SensedMap::Contact SensedMap::Touch(int state, int move) const {
 int SensedMap::Nearest(int state, Mark mark) const {
   if ((square(state).marks & mark) != 0) return state;
   const Cell centre = grid().CellOf(state);
-  const Box box = Grow({centre, centre}, Overhang(base_.footprint().radius));
+  const Box box = Box{centre.x, centre.y, centre.x + 1, centre.y + 1}.Grown(
+      Overhang(base_->footprint().radius), base_->squares().box);
   int nearest = -1;
   double least = std::numeric_limits<double>::infinity();
-  for (int y = box.low.y; y <= box.high.y; ++y) {
-    for (int x = box.low.x; x <= box.high.x; ++x) {
-      if ((square(grid().StateOf({x, y})).marks & mark) == 0) continue;
+  for (int y = box.top; y < box.bottom; ++y) {
+    for (int x = box.left; x < box.right; ++x) {
+      if ((square(Cell{x, y}).marks & mark) == 0) continue;
       const double gap = SquaredGap(x - centre.x, y - centre.y);
       if (gap < least) std::tie(least, nearest) = std::pair(gap, grid().StateOf({x, y}));
     }
@@ -162,11 +195,11 @@ int SensedMap::Nearest(int state, Mark mark) const {
 }
 
 const Reason& SensedMap::Why(int state) const {
-  const Patch* patch = Find(state);
-  if (patch != nullptr && patch->reason) return *patch->reason;
-  const FeatureTable& features = base_.rates().site().features;
+  if (const auto sensed = sensed_reasons_.find(state); sensed != sensed_reasons_.end())
+    return *sensed->second;
+  const FeatureTable& features = base_->rates().site().features;
   const auto [known, added] = reasons_.try_emplace(features.kind(state));
-  if (added) known->second = base_.rates().model()->Why(features.distinct(), known->first);
+  if (added) known->second = base_->rates().model()->Why(features.distinct(), known->first);
   return known->second;
 }
 

@@ -1,7 +1,6 @@
 // A shared cost map with one robot's private changes laid over it.
 #pragma once
 
-#include <bitset>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,7 +15,8 @@
 
 namespace ird {
 
-// Its memory, and the time that a change takes, grow with the changes and not with the map.
+// Its memory, and the time that a change takes, grow with the changes and not with the map. A copy
+// shares nearly all of it.
 class SensedMap {
  public:
   // The cells that a move touches: the one where it ends, then any whose corner it passes.
@@ -27,33 +27,52 @@ class SensedMap {
     int fenced = 0;     // How many have a fence mark.
   };
 
-  explicit SensedMap(const CostMap& base) : base_(base), least_rate_(base.rates().least_rate()) {}
+  explicit SensedMap(const CostMap& base);
 
   // Returns whether routes may now differ. After an error, the map is not to be used again.
   absl::StatusOr<bool> Apply(const CellChanges& changes, const Context& context);
 
-  const CostMap& base() const { return base_; }
-  const Grid& grid() const { return base_.grid(); }
-  bool changed() const { return !patches_.empty(); }
-  int64_t bytes() const;
+  const CostMap& base() const { return *base_; }
+  const Grid& grid() const { return base_->grid(); }
+  bool changed() const {
+    return squares_.changed() || rates_.changed() || !sensed_reasons_.empty();
+  }
 
   Square square(int state) const {
-    const Patch* patch = Find(state);
-    return patch != nullptr ? patch->square : base_.square(state);
+    return squares_.changed() ? square(grid().CellOf(state)) : base_->square(state);
   }
+  Square square(Cell cell) const { return squares_.at(cell.x, cell.y); }
   double rate(int state) const {
-    const Patch* patch = Find(state);
-    return patch != nullptr ? patch->rate : base_.rates().rate(state);
+    if (!rates_.changed()) return base_->rates().rate(state);
+    const Cell cell = grid().CellOf(state);
+    const double* sensed = rates_.Find(cell.x, cell.y);
+    return sensed != nullptr && *sensed > 0 ? *sensed : base_->rates().rate(state);
   }
-  bool has_fence() const { return base_.rates().has_fence() || sensed_fence_; }
-  double least_rate() const { return least_rate_; }
-  // The most by which the changes can have made any route cheaper than on the shared map.
+  // The rest of these are as in CostMap.
+  double weight(int state) const {
+    if (!base_->steering()) return rate(state);
+    const Cell cell = grid().CellOf(state);
+    return weights_.at(cell.x, cell.y);
+  }
+  double least_weight() const { return least_weight_; }
+  const Overlay<float>& weights() const { return weights_; }
+  const Overlay<float>& clearances() const { return clearances_; }  // Right up to Steering::reach.
+  const Overlay<Block, 2>& blocks() const { return blocks_; }
+
+  bool has_rate_changes() const { return rates_.changed(); }
+  bool has_fence() const { return base_->rates().has_fence() || !sensed_reasons_.empty(); }
+  int fence_version() const {
+    return fence_version_;
+  }  // Rises when more is found to be unfamiliar.
+  // The most by which the changes can have made any exact route cheaper than on the shared map.
   double savings() const { return savings_; }
 
   // Calls visit(state) for each state that differs from the shared map, or whose moves do.
   template <typename Visit>
   void ForEachPatched(const Visit& visit) const {
-    for (const auto& [state, patch] : patches_) visit(state);
+    const auto visit_cell = [&](int x, int y) { visit(grid().StateOf({x, y})); };
+    squares_.ForEachChanged(visit_cell);
+    rates_.ForEachChanged(visit_cell);
   }
 
   Contact Touch(int state, int move) const;
@@ -63,38 +82,28 @@ class SensedMap {
   const Reason& Why(int state) const;
 
  private:
-  static constexpr int kFilterMask = 0xffff;
-
-  struct Patch {
-    Square square;
-    double rate = 0;
-    std::shared_ptr<const Reason> reason;  // Set where what was sensed is unfamiliar.
+  // What a cell is now found to be.
+  struct Finding {
+    Cell cell;
+    uint8_t marks = 0;  // Its own.
+    double rate = 0;    // 0 if it is as mapped.
   };
 
-  // From `low` to `high`, both included.
-  struct Box {
-    Cell low;
-    Cell high;
-  };
+  // `remarked` is whether any of the findings, which lie in `box`, changes a mark.
+  void Update(const Box& box, absl::Span<const Finding> findings, bool remarked);
+  void Steer(const Box& changed, bool remarked);
+  Plane<double> ReadRates(const Box& box) const;
 
-  const Patch* Find(int state) const {
-    if (!maybe_patched_[state & kFilterMask]) return nullptr;
-    const auto found = patches_.find(state);
-    return found != patches_.end() ? &found->second : nullptr;
-  }
-  Patch Current(int state) const;
-  void Store(int state, Patch patch);
-  Patch Judge(int state, bool blocked, const Patch* sensed) const;
-  void NoteEffectOnBounds(int state, const Patch& patch);
-  Box Grow(const Box& box, int margin) const;
-  void Remark(const Box& changed);
-
-  const CostMap& base_;
-  absl::flat_hash_map<int32_t, Patch> patches_;
-  std::bitset<kFilterMask + 1> maybe_patched_;  // By a state's low bits; spares most a look-up.
+  const CostMap* base_;
+  Overlay<Square> squares_;
+  Overlay<double> rates_;  // 0 where it is as mapped.
+  Overlay<float> clearances_;
+  Overlay<float> weights_;
+  Overlay<Block, 2> blocks_;
+  absl::flat_hash_map<int32_t, std::shared_ptr<const Reason>> sensed_reasons_;  // By state.
   mutable absl::node_hash_map<int32_t, Reason> reasons_;  // By kind, as they are asked for.
-  bool sensed_fence_ = false;
-  double least_rate_;
+  int fence_version_ = 0;
+  double least_weight_;
   double savings_ = 0;
 };
 

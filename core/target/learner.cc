@@ -46,6 +46,10 @@ class QTable {
         ordinary_(method == Learning::Method::kOrdinary) {}
 
   int64_t size() const { return std::ssize(values_); }
+  int64_t bytes() const {
+    return sizeof(double) * values_.capacity() +
+           sizeof(decltype(rows_)::value_type) * rows_.capacity();
+  }
 
   Situation After(const Situation& at, int action, int next_state) const {
     return {at.step + 1, next_state, at.collected + Gain(at, action)};
@@ -141,7 +145,7 @@ absl::Status Train(const Mdp& mdp, const Learning& learning, QTable& table,
     return best.size() == 1 ? best[0] : best[random.Below(std::ssize(best))];
   };
 
-  int64_t steps = 0;
+  int64_t steps = 0, size_with_room = 1 << 12;
   for (int episode = 0; episode < learning.episode_count; ++episode) {
     if (episode % 1024 == 0) IRD_RETURN_IF_ERROR(context.Check());
     const auto start = std::upper_bound(start_ends.begin(), start_ends.end() - 1, random.Uniform());
@@ -154,6 +158,11 @@ absl::Status Train(const Mdp& mdp, const Learning& learning, QTable& table,
       preferred = greedy(next);
       table.Update(at, action, next, preferred, learning.learning_rate);
       at = next;
+      // Its arrays double as they grow.
+      if (table.size() >= 2 * size_with_room) {
+        size_with_room = table.size();
+        IRD_RETURN_IF_ERROR(context.MakeRoom(2 * table.bytes()));
+      }
       if (table.size() > kMaxQValues) {
         return Invalid("learning.episode_count", "after ", episode, " episodes the learner holds ",
                        kMaxQValues, " values, which is the most; ask for fewer, or plan exactly");
@@ -246,13 +255,6 @@ absl::Status Learning::Check(const Mdp& mdp) const {
   IRD_RETURN_IF_ERROR(CheckPositive(learning_rate, "learning_rate"));
   IRD_RETURN_IF_ERROR(CheckFraction(learning_rate, "learning_rate"));
   return CheckFraction(exploration, "exploration");
-}
-
-int64_t Learning::Bytes(const Mdp& mdp) const {
-  const int64_t visited = int64_t{std::max(episode_count, 0)} * mdp.horizon();
-  const int64_t rows = std::min(visited, kMaxQValues / mdp.action_count());
-  // Both the table's index and its values double as they grow.
-  return rows * (64 + 16 * mdp.action_count());
 }
 
 absl::StatusOr<Outcomes> Learn(const Mdp& mdp, const Quantity& quantity, double target,

@@ -31,7 +31,6 @@ struct Learning {
 
   // Refusals name fields as the API's Learning message does.
   absl::Status Check(const Mdp& mdp) const;
-  int64_t Bytes(const Mdp& mdp) const;  // Roughly the most memory that it takes.
 };
 
 struct Outcomes {

@@ -89,6 +89,7 @@ class BestWithMostEntropy final : public Policy {
 
 absl::StatusOr<std::shared_ptr<const Policy>> LimitPolicy(const Mdp& mdp, RewardTable reward,
                                                           const Context& context) {
+  IRD_RETURN_IF_ERROR(context.MakeRoom(sizeof(Prospect) * mdp.horizon() * mdp.state_count()));
   auto policy = std::make_shared<BestWithMostEntropy>(mdp, std::move(reward));
   IRD_RETURN_IF_ERROR(policy->Solve(context));
   return std::shared_ptr<const Policy>(std::move(policy));

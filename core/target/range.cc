@@ -42,9 +42,10 @@ absl::StatusOr<double> TotalRange::Admit(double target) const {
   const double nearest = std::max(lowest_.value, std::min(target, highest_.value));
   if (std::abs(target - nearest) <= Rounding(nearest)) return nearest;
   // With 13 digits, an end copied from this message is within rounding of the true one.
-  return absl::OutOfRangeError(absl::StrFormat(
-      "target: %.13g is out of reach; the expected total can be from %.13g to %.13g", target,
-      lowest_.value, highest_.value));
+  return Because("TARGET_OUT_OF_REACH",
+                 absl::OutOfRangeError(absl::StrFormat(
+                     "target: %.13g is out of reach; the expected total can be from %.13g to %.13g",
+                     target, lowest_.value, highest_.value)));
 }
 
 }  // namespace ird

@@ -78,12 +78,14 @@ absl::StatusOr<TargetPlan> PlanToTarget(const Mdp& mdp, const RewardModel& model
   if (absl::IsOutOfRange(plan.status())) {
     const Reason reason = ReportFence(mdp, model, assessment.unfamiliar, {}).reason;
     if (reason.cause == Cause::kNone) return plan;
-    return absl::OutOfRangeError(
-        absl::StrCat(plan.status().message(), ", keeping off unfamiliar ground: ", reason.text));
+    return Because("TARGET_OUT_OF_REACH",
+                   Reword(plan.status(), plan.status().message(),
+                          ", keeping off unfamiliar ground: ", reason.text),
+                   reason.features);
   }
   IRD_RETURN_IF_ERROR(plan.status());
   const Occupancy& occupancy = plan->outcomes.occupancy;
-  IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.BySample(features.distinct()));
+  IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.BySample(features.distinct(), context));
   plan->posterior_total = SpreadOf(rewards.Returns(occupancy.KindLengths(mdp)));
   if (model.risk().fence) plan->fence = ReportFence(mdp, model, assessment.unfamiliar, occupancy);
   plan->unfamiliar = std::move(assessment.unfamiliar);

@@ -128,7 +128,9 @@ absl::StatusOr<Tilt> FindTilt(const Mdp& mdp, const Quantity& quantity, const To
 
   std::vector<RewardTable> features = {quantity.reward};
   if (!quantity.barred.values.empty()) features.push_back(quantity.barred);
-  SoftSweep sweep(mdp, FeatureTable::Of(features, mdp.state_count()));
+  IRD_ASSIGN_OR_RETURN(
+      SoftSweep sweep,
+      SoftSweep::Create(mdp, FeatureTable::Of(features, mdp.state_count()), context));
   LaneMatrix weights = LaneMatrix::Constant(std::ssize(features), kLanes, kBarredReward);
   Search search(range, target);
   LaneValues positions = search.Opening();

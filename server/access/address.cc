@@ -3,10 +3,10 @@
 #include <arpa/inet.h>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "base/status.h"
+#include "base/text.h"
 
 namespace ird::server {
 
@@ -18,8 +18,7 @@ absl::StatusOr<Address> Address::Parse(absl::string_view text, absl::string_view
       (absl::StrContains(address.host, ':') && !bracketed) ||
       !absl::SimpleAtoi(text.substr(colon + 1), &address.port) || address.port < 0 ||
       address.port > 65535) {
-    return Invalid(flag, "\"", absl::CHexEscape(text),
-                   "\" must be HOST:PORT, as in 127.0.0.1:50051 or [::1]:50051");
+    return Invalid(flag, Quoted(text), " must be HOST:PORT, as in 127.0.0.1:50051 or [::1]:50051");
   }
   return address;
 }

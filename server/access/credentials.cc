@@ -74,9 +74,10 @@ absl::StatusOr<Role> RoleOfSubject(absl::string_view subject) {
 
 }  // namespace
 
-absl::StatusOr<Credentials> Credentials::Load(CredentialSources sources) {
+absl::StatusOr<Credentials> Credentials::Load(CredentialSources sources, bool required) {
   if (!sources.folder.empty()) TakeFromFolder(sources);
   Credentials credentials;
+  credentials.required_ = required;
   IRD_RETURN_IF_ERROR(credentials.LoadTls(sources));
   IRD_RETURN_IF_ERROR(credentials.LoadTokens(sources.robot_token_file, Role::kRobot));
   IRD_RETURN_IF_ERROR(credentials.LoadTokens(sources.designer_token_file, Role::kDesigner));
@@ -125,7 +126,7 @@ absl::Status Credentials::LoadTokens(const std::string& path, Role role) {
     any = true;
   }
   // To go on might leave the server open to all.
-  return any ? absl::OkStatus() : Invalid(path, "holds no token");
+  return any || required_ ? absl::OkStatus() : Invalid(path, "holds no token");
 }
 
 absl::Status Credentials::AddToken(absl::string_view token, Role role, absl::string_view source) {
@@ -166,16 +167,29 @@ absl::Status Credentials::Authorize(std::optional<absl::string_view> authorizati
                                     std::optional<absl::string_view> subject, Role needed) const {
   if (!is_required()) return absl::OkStatus();
   if (!authorization && !subject) {
-    return absl::UnauthenticatedError(
-        absl::StrCat("the server needs ", roles_.empty() ? "" : "a bearer token",
-                     roles_.empty() || client_ca_.empty() ? "" : " or ",
-                     client_ca_.empty() ? "" : "a client certificate"));
+    return absl::UnauthenticatedError(absl::StrCat(
+        "the server needs ", roles_.empty() && !client_ca_.empty() ? "" : "a bearer token",
+        roles_.empty() || client_ca_.empty() ? "" : " or ",
+        client_ca_.empty() ? "" : "a client certificate"));
   }
   IRD_ASSIGN_OR_RETURN(const Role role,
                        authorization ? RoleOfToken(*authorization) : RoleOfSubject(*subject));
   if (role >= needed) return absl::OkStatus();
   return absl::PermissionDeniedError(
-      "only a designer may create and delete, and this credential is a robot's");
+      "only a designer may change what is stored, and this credential is a robot's");
+}
+
+std::shared_ptr<const Credentials> CurrentCredentials::get() const {
+  const absl::MutexLock lock(&mutex_);
+  return current_;
+}
+
+absl::Status CurrentCredentials::Reload() {
+  IRD_ASSIGN_OR_RETURN(Credentials fresh, Credentials::Load(sources_, get()->is_required()));
+  const absl::MutexLock lock(&mutex_);
+  current_ = std::make_shared<Credentials>(std::move(fresh));
+  ++version_;
+  return absl::OkStatus();
 }
 
 }  // namespace ird::server

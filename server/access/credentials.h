@@ -25,8 +25,9 @@ struct CredentialSources {
 
 class Credentials {
  public:
-  // No refusal holds a secret.
-  static absl::StatusOr<Credentials> Load(CredentialSources sources);
+  // No refusal holds a secret. If they are `required`, a caller needs one even where none is left,
+  // so a file may hold no token.
+  static absl::StatusOr<Credentials> Load(CredentialSources sources, bool required = false);
 
   // As PEM. Empty without TLS, and without client certificates.
   const std::string& certificate() const { return certificate_; }
@@ -34,7 +35,7 @@ class Credentials {
   const std::string& client_ca() const { return client_ca_; }
 
   bool has_tls() const { return !certificate_.empty(); }
-  bool is_required() const { return !client_ca_.empty() || !roles_.empty(); }
+  bool is_required() const { return required_ || !client_ca_.empty() || !roles_.empty(); }
 
   // Beyond loopback there must be TLS, and a way to tell callers apart.
   absl::Status CheckExposure(const Address& address) const;
@@ -50,11 +51,31 @@ class Credentials {
   absl::Status AddToken(absl::string_view token, Role role, absl::string_view source);
   absl::StatusOr<Role> RoleOfToken(absl::string_view authorization) const;
 
+  bool required_ = false;
   std::string certificate_;
   std::string key_;
   std::string client_ca_;
   // By a token's digest, so that the time of a lookup tells nothing of any token.
   absl::flat_hash_map<std::string, Role> roles_;
+};
+
+// The credentials in force, which can be read again while calls are served.
+class CurrentCredentials {
+ public:
+  CurrentCredentials(CredentialSources sources, Credentials first)
+      : sources_(std::move(sources)), current_(std::make_shared<Credentials>(std::move(first))) {}
+
+  std::shared_ptr<const Credentials> get() const;
+  int version() const { return version_; }
+
+  // After a failure the old ones stay.
+  absl::Status Reload();
+
+ private:
+  const CredentialSources sources_;
+  mutable absl::Mutex mutex_;
+  std::shared_ptr<const Credentials> current_ ABSL_GUARDED_BY(mutex_);
+  std::atomic<int> version_ = 0;
 };
 
 }  // namespace ird::server

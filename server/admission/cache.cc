@@ -1,71 +1,82 @@
 #include "server/admission/cache.h"
 
+#include <algorithm>
+
 #include "absl/cleanup/cleanup.h"
+#include "absl/time/clock.h"
 #include "base/status.h"
+#include "server/admission/heap.h"
 
 namespace ird::server {
 
-absl::StatusOr<std::shared_ptr<const Cache::Entry>> Cache::GetOrMake(
-    const std::string& key, const Context& context,
-    absl::FunctionRef<absl::StatusOr<Entry>()> make) {
+Cache::Value Cache::Find(const std::string& key) {
+  const absl::MutexLock lock(&mutex_);
+  const auto found = index_.find(key);
+  if (found == index_.end()) return nullptr;
+  slots_.splice(slots_.end(), slots_, found->second);
+  return found->second->entry.value;
+}
+
+absl::StatusOr<Cache::Value> Cache::GetOrMake(const std::string& key, const Context& context,
+                                              absl::FunctionRef<absl::StatusOr<Entry>()> make) {
   std::list<Slot>::iterator slot;
   while (true) {
-    {
-      absl::MutexLock lock(&mutex_);
-      const auto found = index_.find(key);
-      if (found == index_.end()) {
-        slot = slots_.insert(slots_.end(), {.key = key});
-        index_.emplace(slot->key, slot);
-        break;
-      }
-      if (found->second->entry != nullptr) {
-        slots_.splice(slots_.end(), slots_, found->second);
-        return found->second->entry;
-      }
-      made_.WaitWithTimeout(&mutex_, absl::Milliseconds(50));
-    }
     IRD_RETURN_IF_ERROR(context.Check());
+    const absl::MutexLock lock(&mutex_);
+    const auto found = index_.find(key);
+    if (found == index_.end()) {
+      slot = slots_.insert(slots_.end(), {.key = key});
+      index_.emplace(slot->key, slot);
+      break;
+    }
+    if (found->second->entry.value != nullptr) return found->second->entry.value;
+    found->second->awaited = absl::Now();
+    made_.WaitWithTimeout(&mutex_, absl::Milliseconds(100));
   }
 
-  std::shared_ptr<const Entry> entry;
+  Entry entry;
   {
     const absl::Cleanup publish = [&] {
-      absl::MutexLock lock(&mutex_);
-      if (entry != nullptr) {
+      const absl::MutexLock lock(&mutex_);
+      if (entry.value != nullptr) {
         slot->entry = entry;
-        bytes_ += entry->memory.bytes();
+        bytes_ += entry.bytes;
       } else {
         index_.erase(key);
         slots_.erase(slot);
       }
       made_.SignalAll();
     };
-    IRD_ASSIGN_OR_RETURN(Entry made, make());
-    entry = std::make_shared<const Entry>(std::move(made));
+    IRD_ASSIGN_OR_RETURN(entry, make());
   }
-  Free(bytes() - limit_);
-  return entry;
+  FreeUntil([&] { return bytes() <= limit_; });
+  return entry.value;
 }
 
-void Cache::Free(int64_t bytes) {
-  // An entry may be all that holds an older one, which is idle only once this one has gone.
-  while (bytes > 0) {
+absl::Time Cache::LastAwaited(const std::string& key) const {
+  const absl::MutexLock lock(&mutex_);
+  const auto found = index_.find(key);
+  return found != index_.end() ? found->second->awaited : absl::InfinitePast();
+}
+
+void Cache::FreeUntil(absl::FunctionRef<bool()> enough) {
+  const int64_t own = ThreadHeapBytes();
+  // One at a time, since an entry may be all that holds an older one.
+  while (!enough()) {
     std::list<Slot> dropped;  // Destroyed outside the lock.
-    absl::MutexLock lock(&mutex_);
-    for (auto next = slots_.begin(); next != slots_.end() && bytes > 0;) {
-      const auto slot = next++;
-      if (slot->entry.use_count() != 1) continue;
-      bytes -= slot->entry->memory.bytes();
-      bytes_ -= slot->entry->memory.bytes();
-      index_.erase(slot->key);
-      dropped.splice(dropped.end(), slots_, slot);
-    }
-    if (dropped.empty()) return;
+    const absl::MutexLock lock(&mutex_);
+    const auto idle = std::ranges::find_if(
+        slots_, [](const Slot& slot) { return slot.entry.value.use_count() == 1; });
+    if (idle == slots_.end()) break;
+    bytes_ -= idle->entry.bytes;
+    index_.erase(idle->key);
+    dropped.splice(dropped.end(), slots_, idle);
   }
+  ThreadHeapBytes() = own;
 }
 
 int64_t Cache::bytes() const {
-  absl::MutexLock lock(&mutex_);
+  const absl::MutexLock lock(&mutex_);
   return bytes_;
 }
 

@@ -12,35 +12,39 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "core/compute/context.h"
-#include "server/admission/memory.h"
 
 namespace ird::server {
 
-// Entries count against the memory budget. One that somebody still holds is never dropped, so all
-// its users share one copy. Handlers reach this through Call::Cached.
+// An entry that somebody still holds is never dropped, so all its users share one copy. Handlers
+// reach this through Call::Cached.
 class Cache {
  public:
+  using Value = std::shared_ptr<const void>;
   struct Entry {
-    std::shared_ptr<const void> value;
-    Reservation memory;
+    Value value;
+    int64_t bytes = 0;
   };
 
   explicit Cache(int64_t limit) : limit_(limit) {}
 
-  // Callers that want the same missing key wait for the first to make it. A failure is not kept.
-  absl::StatusOr<std::shared_ptr<const Entry>> GetOrMake(
-      const std::string& key, const Context& context,
-      absl::FunctionRef<absl::StatusOr<Entry>()> make);
+  Value Find(const std::string& key);  // Null if it is not ready.
 
-  // Drops idle entries, the least recently used first, until `bytes` are freed or none is left.
-  void Free(int64_t bytes);
+  // Callers that want the same missing key wait for the first to make it. A failure is not kept.
+  absl::StatusOr<Value> GetOrMake(const std::string& key, const Context& context,
+                                  absl::FunctionRef<absl::StatusOr<Entry>()> make);
+  // When a caller last waited for another to make `key`.
+  absl::Time LastAwaited(const std::string& key) const;
+
+  // Drops idle entries, the least recently used first, until `enough` or none is left.
+  void FreeUntil(absl::FunctionRef<bool()> enough);
 
   int64_t bytes() const;
 
  private:
   struct Slot {
     std::string key;
-    std::shared_ptr<const Entry> entry;  // Null while it is being made.
+    Entry entry;  // Null while it is being made.
+    absl::Time awaited = absl::InfinitePast();
   };
 
   const int64_t limit_;

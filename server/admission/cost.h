@@ -20,7 +20,4 @@ inline constexpr int64_t kMaxInferenceWork = 2'000'000'000;
 // Refuses a world that has no episodes, or whose sweep is more work than `most`.
 absl::StatusOr<Mdp> AdmitEpisodes(const World& world, int64_t most = kMaxPlanWork);
 
-// Roughly the memory of a value iteration and the `policies` deterministic policies that are kept.
-int64_t PlanBytes(const Mdp& mdp, int policies = 1);
-
 }  // namespace ird::server

@@ -1,6 +1,6 @@
 #include "server/admission/gate.h"
 
-#include "absl/strings/str_cat.h"
+#include "base/status.h"
 
 namespace ird::server {
 
@@ -9,22 +9,23 @@ struct Gate::Waiter {
   bool admitted = false;
 };
 
-absl::StatusOr<Gate::Turn> Gate::Enter(const Context& context) {
+absl::StatusOr<Gate::Turn> Gate::Enter(const Context& context) { return Wait(context, false); }
+
+absl::StatusOr<Gate::Turn> Gate::Return(const Context& context) { return Wait(context, true); }
+
+absl::StatusOr<Gate::Turn> Gate::Wait(const Context& context, bool returning) {
   absl::MutexLock lock(&mutex_);
   if (inside_ < places_) {
     ++inside_;
     return Turn(this);
   }
-  if (std::ssize(queue_) >= queue_length_) {
-    return absl::ResourceExhaustedError(absl::StrCat("the server is busy: it has ", inside_, " ",
-                                                     name_, " running and ", queue_.size(),
-                                                     " waiting; try again later"));
+  if (!returning && std::ssize(queue_) >= queue_length_) {
+    return Busy("the server is busy: it has ", inside_, " ", name_, " running and ", queue_.size(),
+                " waiting; try again later");
   }
   Waiter waiter;
-  const auto place = queue_.insert(queue_.end(), &waiter);
+  const auto place = queue_.insert(returning ? queue_.begin() : queue_.end(), &waiter);
   while (true) {
-    waiter.called.WaitWithTimeout(&mutex_, absl::Milliseconds(50));
-    if (waiter.admitted) return Turn(this);
     mutex_.Unlock();
     absl::Status interruption = context.Check();
     mutex_.Lock();
@@ -33,6 +34,8 @@ absl::StatusOr<Gate::Turn> Gate::Enter(const Context& context) {
       queue_.erase(place);
       return interruption;
     }
+    waiter.called.WaitWithTimeout(&mutex_, absl::Milliseconds(100));
+    if (waiter.admitted) return Turn(this);
   }
 }
 

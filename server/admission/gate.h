@@ -25,6 +25,8 @@ class Gate {
 
   // RESOURCE_EXHAUSTED at once if the queue is full. The wait ends if `context` is interrupted.
   absl::StatusOr<Turn> Enter(const Context& context);
+  // For a caller that had a turn and stood aside: it waits at the front, and is never refused.
+  absl::StatusOr<Turn> Return(const Context& context);
 
   const std::string& name() const { return name_; }
   int inside() const;
@@ -32,6 +34,8 @@ class Gate {
 
  private:
   struct Waiter;
+
+  absl::StatusOr<Turn> Wait(const Context& context, bool returning);
 
   const std::string name_;
   const int places_;

@@ -1,5 +1,6 @@
 // Turns the resources that a request names into shared, immutable core objects. Every name is
-// looked up in the store, so what another replica deleted and made again is never served stale.
+// looked up in the store, so what another replica deleted and made again is never served stale
+// while the database answers.
 #pragma once
 
 #include <memory>
@@ -24,35 +25,27 @@ struct StoredPosterior {
 };
 
 // A malformed name is refused as a fault of `field`; a name that is not stored is NOT_FOUND.
-absl::StatusOr<StoredWorld> LoadWorld(const Call& call, absl::string_view name,
-                                      absl::string_view field);
-absl::StatusOr<StoredPosterior> LoadPosterior(const Call& call, absl::string_view name,
+absl::StatusOr<StoredWorld> LoadWorld(Call& call, absl::string_view name, absl::string_view field);
+absl::StatusOr<StoredPosterior> LoadPosterior(Call& call, absl::string_view name,
                                               absl::string_view field);
 
 // Refusals name fields within `field`. With a `uid`, the world is cached under it.
-absl::StatusOr<StoredWorld> MakeWorld(const Call& call, const v1::Mdp& mdp, absl::string_view field,
+absl::StatusOr<StoredWorld> MakeWorld(Call& call, const v1::Mdp& mdp, absl::string_view field,
                                       const std::string& uid = "");
 
 // What `proxy` shows in `world`, cached under `uid`. Refusals name fields within `proxy_reward`.
-absl::StatusOr<std::shared_ptr<const Observation>> BuildObservation(const Call& call,
+absl::StatusOr<std::shared_ptr<const Observation>> BuildObservation(Call& call,
                                                                     const StoredWorld& world,
                                                                     const v1::ProxyReward& proxy,
                                                                     const std::string& uid);
-absl::StatusOr<std::shared_ptr<const Observation>> LoadObservation(const Call& call,
+absl::StatusOr<std::shared_ptr<const Observation>> LoadObservation(Call& call,
                                                                    const Reference& proxy);
 
 // Cached under `uid`. Refusals name fields of the Posterior message.
-absl::StatusOr<std::shared_ptr<const Belief>> BuildBelief(const Call& call, Evidence evidence,
+absl::StatusOr<std::shared_ptr<const Belief>> BuildBelief(Call& call, Evidence evidence,
                                                           const v1::Posterior& message,
                                                           const Matrix& samples,
                                                           const std::string& uid);
-
-// For any request with the fields `mdp` and `inline_mdp`.
-template <typename Request>
-absl::StatusOr<StoredWorld> ResolveWorld(const Call& call, const Request& request) {
-  if (request.has_inline_mdp()) return MakeWorld(call, request.inline_mdp(), "inline_mdp");
-  return LoadWorld(call, request.mdp(), "mdp");
-}
 
 // A request's `reward`.
 struct Reward {
@@ -61,6 +54,6 @@ struct Reward {
   LiteralReward literal;  // Not yet checked against any world: TabulateReward does that.
 };
 
-absl::StatusOr<Reward> ResolveReward(const Call& call, const v1::Reward& reward);
+absl::StatusOr<Reward> ResolveReward(Call& call, const v1::Reward& reward);
 
 }  // namespace ird::server

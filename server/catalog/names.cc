@@ -2,9 +2,9 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/strip.h"
 #include "base/status.h"
+#include "base/text.h"
 
 namespace ird::server {
 namespace {
@@ -35,12 +35,6 @@ std::string Pattern(const Collection& collection) {
   return collection.Prefix(collection.parent != nullptr ? Pattern(*collection.parent) : "") + "ID";
 }
 
-std::string Quote(absl::string_view text) {
-  constexpr size_t kShown = 160;
-  return absl::StrCat("\"", absl::CHexEscape(text.substr(0, kShown)),
-                      text.size() > kShown ? "...\"" : "\"");
-}
-
 }  // namespace
 
 std::string Collection::Prefix(absl::string_view parent_name) const {
@@ -51,14 +45,14 @@ absl::Status Collection::CheckName(absl::string_view name, absl::string_view fie
   if (name.empty()) return Invalid(field, "is missing; give a name of the form ", Pattern(*this));
   absl::string_view rest = name;
   if (ConsumeName(*this, rest) && rest.empty()) return absl::OkStatus();
-  return Invalid(field, Quote(name), " must have the form ", Pattern(*this), ", where an ID is ",
-                 kIdRule);
+  return Invalid(field, Quoted(name, 160), " must have the form ", Pattern(*this),
+                 ", where an ID is ", kIdRule);
 }
 
 absl::StatusOr<std::string> Collection::NewName(absl::string_view parent_name,
                                                 absl::string_view resource_id,
                                                 absl::string_view field) const {
-  if (!IsId(resource_id)) return Invalid(field, Quote(resource_id), " must be ", kIdRule);
+  if (!IsId(resource_id)) return Invalid(field, Quoted(resource_id, 160), " must be ", kIdRule);
   return absl::StrCat(Prefix(parent_name), resource_id);
 }
 

@@ -6,8 +6,10 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
+#include "server/admission/wire.h"
 #include "server/catalog/digest.h"
 
 namespace ird::server {
@@ -26,9 +28,19 @@ std::string NewUid() {
                          words[1] & 0xfff, 0x8000 | words[2] >> 18, words[2] & 0xffff, words[3]);
 }
 
-absl::Status Parse(const Record& record, Detail detail, Message& resource) {
-  if (resource.ParseFromString(record.summary) &&
-      (detail == Detail::kSummary || resource.MergeFromString(record.bulk))) {
+bool Has(const Message& resource, const char* field, const std::string& value) {
+  return resource.GetReflection()->GetString(
+             resource, resource.GetDescriptor()->FindFieldByName(field)) == value;
+}
+
+// The summary's checksum vouches for its name and uid, and they for the record's.
+absl::Status Parse(const Call& call, const Record& record, Detail detail, Message& resource) {
+  const bool full = detail == Detail::kFull;
+  IRD_RETURN_IF_ERROR(call.context().MakeRoom(
+      ParsedBytes(record.summary, *resource.GetDescriptor()).value_or(0) +
+      (full ? ParsedBytes(record.bulk, *resource.GetDescriptor()).value_or(0) : 0)));
+  if (resource.ParseFromString(record.summary) && Has(resource, "name", record.name) &&
+      Has(resource, "uid", record.uid) && (!full || resource.MergeFromString(record.bulk))) {
     return absl::OkStatus();
   }
   return absl::DataLossError(absl::StrCat(record.name, " is damaged in the store"));
@@ -36,12 +48,22 @@ absl::Status Parse(const Record& record, Detail detail, Message& resource) {
 
 Detail DetailOf(v1::View view) { return view == v1::VIEW_BASIC ? Detail::kSummary : Detail::kFull; }
 
-// Sets `memory` to what the record takes when it is parsed, and serialised again for a reply.
-absl::StatusOr<Record> ReadFull(const Call& call, const std::string& name, Reservation& memory) {
-  IRD_ASSIGN_OR_RETURN(const Gate::Turn turn, call.backend().bulk_reads.Enter(call.context()));
-  IRD_ASSIGN_OR_RETURN(Record record, call.backend().store.Get(name, Detail::kFull));
-  IRD_ASSIGN_OR_RETURN(memory, call.Reserve(5 * std::ssize(record.bulk)));
-  return record;
+absl::StatusOr<Record> Read(Call& call, const std::string& name, Detail detail) {
+  return call.WithStore(
+      [&](Store& store, const Context& context) { return store.Get(name, detail, context); });
+}
+
+// Gives up as soon as the database seems to be out, since there is an older answer to serve.
+absl::StatusOr<std::string> UidIfPrompt(Call& call, const std::string& name) {
+  constexpr absl::Duration kSilence = absl::Milliseconds(300), kLeastWait = absl::Milliseconds(100);
+  const StoreWatch& watch = call.backend().store_watch;
+  const Context impatient = {.interrupt = [&, began = absl::Now()] {
+    IRD_RETURN_IF_ERROR(call.context().Check());
+    const bool silent =
+        (watch.out() || absl::Now() - began > kLeastWait) && watch.silence() > kSilence;
+    return silent ? absl::UnavailableError("") : absl::OkStatus();
+  }};
+  return call.backend().store.Uid(name, impatient);
 }
 
 }  // namespace
@@ -66,38 +88,32 @@ Record NewRecord(const Collection& collection, std::string name, absl::string_vi
 
 absl::Status CreateResource(Call& call, Record& record, absl::FunctionRef<absl::Status()> complete,
                             v1::View view, Message& resource) {
-  Store& store = call.backend().store;
-  absl::StatusOr<Record> stored = store.Get(record.name, Detail::kSummary);
+  absl::StatusOr<Record> stored = Read(call, record.name, Detail::kSummary);
   if (absl::IsNotFound(stored.status())) {
     IRD_RETURN_IF_ERROR(complete());
-    IRD_RETURN_IF_ERROR(call.context().Check());
-    stored = store.Create(record);
+    stored = call.WithStore(
+        [&](Store& store, const Context& context) { return store.Create(record, context); });
   }
   IRD_RETURN_IF_ERROR(stored.status());
   if (stored->fingerprint != record.fingerprint) {
     return absl::AlreadyExistsError(absl::StrCat(
         record.name, " already exists, from a different request; delete it or pick another id"));
   }
-  if (stored->uid == record.uid) return Parse(record, DetailOf(view), resource);
-  if (view == v1::VIEW_BASIC) return Parse(*stored, Detail::kSummary, resource);
-  IRD_ASSIGN_OR_RETURN(Loaded loaded, LoadResource(call, {stored->name, stored->uid}, resource));
-  call.Hold(std::move(loaded.memory));
-  return absl::OkStatus();
+  call.backend().store_watch.Note(stored->name, stored->uid);
+  if (stored->uid == record.uid) return Parse(call, record, DetailOf(view), resource);
+  if (view == v1::VIEW_BASIC) return Parse(call, *stored, Detail::kSummary, resource);
+  return LoadResource(call, {stored->name, stored->uid}, resource).status();
 }
 
 absl::Status GetResource(Call& call, const Collection& collection, const std::string& name,
                          v1::View view, Message& resource) {
   IRD_RETURN_IF_ERROR(collection.CheckName(name, "name"));
   if (!v1::View_IsValid(view)) return Invalid("view", view, " is not a View");
-  Reservation memory;
-  IRD_ASSIGN_OR_RETURN(const Record record, view == v1::VIEW_BASIC
-                                                ? call.backend().store.Get(name, Detail::kSummary)
-                                                : ReadFull(call, name, memory));
-  call.Hold(std::move(memory));
-  return Parse(record, DetailOf(view), resource);
+  IRD_ASSIGN_OR_RETURN(const Record record, Read(call, name, DetailOf(view)));
+  return Parse(call, record, DetailOf(view), resource);
 }
 
-absl::StatusOr<std::string> ListResources(const Call& call, const Collection& collection,
+absl::StatusOr<std::string> ListResources(Call& call, const Collection& collection,
                                           const std::string& parent_name, int page_size,
                                           const std::string& page_token,
                                           absl::FunctionRef<Message*()> add) {
@@ -111,36 +127,53 @@ absl::StatusOr<std::string> ListResources(const Call& call, const Collection& co
                                absl::StartsWith(query.after, query.prefix))) {
     return Invalid("page_token", "must be the next_page_token of an earlier page of this list");
   }
-  IRD_ASSIGN_OR_RETURN(const Page page, call.backend().store.List(query));
+  IRD_ASSIGN_OR_RETURN(const Page page, call.WithStore([&](Store& store, const Context& context) {
+    return store.List(query, context);
+  }));
   for (const Record& record : page.records) {
-    IRD_RETURN_IF_ERROR(Parse(record, Detail::kSummary, *add()));
+    IRD_RETURN_IF_ERROR(Parse(call, record, Detail::kSummary, *add()));
   }
   return page.more ? absl::WebSafeBase64Escape(page.records.back().name) : "";
 }
 
-absl::Status DeleteResource(const Call& call, const Collection& collection,
-                            const std::string& name) {
+absl::Status DeleteResource(Call& call, const Collection& collection, const std::string& name,
+                            const std::string& uid) {
   IRD_RETURN_IF_ERROR(collection.CheckName(name, "name"));
-  return call.backend().store.Delete(name);
+  IRD_RETURN_IF_ERROR(call.WithStore(
+      [&](Store& store, const Context& context) { return store.Delete(name, uid, context); }));
+  call.backend().store_watch.Note(name, absl::NotFoundError(""));
+  return absl::OkStatus();
 }
 
-absl::StatusOr<Reference> FindResource(const Call& call, const Collection& collection,
+absl::StatusOr<Reference> FindResource(Call& call, const Collection& collection,
                                        absl::string_view name, absl::string_view field) {
   IRD_RETURN_IF_ERROR(collection.CheckName(name, field));
   Reference reference = {.name = std::string(name)};
-  IRD_ASSIGN_OR_RETURN(reference.uid, call.backend().store.Uid(reference.name));
+  StoreWatch& watch = call.backend().store_watch;
+  const std::optional<StoreWatch::Confirmation> known = watch.Recall(reference.name);
+  absl::StatusOr<std::string> uid = known
+                                        ? UidIfPrompt(call, reference.name)
+                                        : call.WithStore([&](Store& store, const Context& context) {
+                                            return store.Uid(reference.name, context);
+                                          });
+  watch.Note(reference.name, uid);
+  if (known && absl::IsUnavailable(uid.status())) {
+    uid = known->uid;
+    call.unconfirmed_seconds = std::max(call.unconfirmed_seconds.value_or(0),
+                                        absl::ToDoubleSeconds(absl::Now() - known->time));
+  }
+  IRD_ASSIGN_OR_RETURN(reference.uid, std::move(uid));
   return reference;
 }
 
-absl::StatusOr<Loaded> LoadResource(const Call& call, const Reference& reference,
-                                    Message& resource) {
-  Reservation memory;
-  IRD_ASSIGN_OR_RETURN(Record record, ReadFull(call, reference.name, memory));
+absl::StatusOr<std::vector<Reference>> LoadResource(Call& call, const Reference& reference,
+                                                    Message& resource) {
+  IRD_ASSIGN_OR_RETURN(Record record, Read(call, reference.name, Detail::kFull));
   if (record.uid != reference.uid) {
     return absl::NotFoundError(absl::StrCat(reference.name, " was deleted during the call"));
   }
-  IRD_RETURN_IF_ERROR(Parse(record, Detail::kFull, resource));
-  return Loaded{std::move(record.dependencies), std::move(memory)};
+  IRD_RETURN_IF_ERROR(Parse(call, record, Detail::kFull, resource));
+  return std::move(record.dependencies);
 }
 
 }  // namespace ird::server

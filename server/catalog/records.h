@@ -28,25 +28,22 @@ absl::Status GetResource(Call& call, const Collection& collection, const std::st
 
 // Parses each resource of one page into a message from `add`, and returns the next page's token.
 // An empty `parent_name` lists the whole collection.
-absl::StatusOr<std::string> ListResources(const Call& call, const Collection& collection,
+absl::StatusOr<std::string> ListResources(Call& call, const Collection& collection,
                                           const std::string& parent_name, int page_size,
                                           const std::string& page_token,
                                           absl::FunctionRef<google::protobuf::Message*()> add);
 
-absl::Status DeleteResource(const Call& call, const Collection& collection,
-                            const std::string& name);
+absl::Status DeleteResource(Call& call, const Collection& collection, const std::string& name,
+                            const std::string& uid);
 
-// The incarnation that now has `name`. A malformed name is a fault of `field`.
-absl::StatusOr<Reference> FindResource(const Call& call, const Collection& collection,
+// The incarnation that now has `name` or, while the database is out, that last had it. A malformed
+// name is a fault of `field`.
+absl::StatusOr<Reference> FindResource(Call& call, const Collection& collection,
                                        absl::string_view name, absl::string_view field);
 
-struct Loaded {
-  std::vector<Reference> dependencies;
-  Reservation memory;  // For the parsed resource.
-};
-
-// The FULL view of one incarnation; NOT_FOUND if it has been deleted.
-absl::StatusOr<Loaded> LoadResource(const Call& call, const Reference& reference,
-                                    google::protobuf::Message& resource);
+// Parses the FULL view of one incarnation, and returns its dependencies. NOT_FOUND if it has been
+// deleted.
+absl::StatusOr<std::vector<Reference>> LoadResource(Call& call, const Reference& reference,
+                                                    google::protobuf::Message& resource);
 
 }  // namespace ird::server

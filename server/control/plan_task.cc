@@ -2,10 +2,9 @@
 // is.
 #include <algorithm>
 
+#include "core/mdp/geometry.h"
 #include "core/mdp/limits.h"
 #include "core/planning/touches.h"
-#include "core/routing/geometry.h"
-#include "server/admission/cost.h"
 #include "server/control/policy_task.h"
 
 namespace ird::server {
@@ -30,20 +29,19 @@ std::optional<v1::Stop> Hindrance(const Mdp& world, const Plan& plan) {
 
 class PlanTask final : public PolicyTask {
  public:
-  PlanTask(Call& call, StoredWorld world, Mdp mdp, Objective objective)
-      : PolicyTask(call, std::move(world), std::move(mdp), std::move(objective)) {}
+  PlanTask(Setting setting, Episode episode) : PolicyTask(std::move(setting), std::move(episode)) {}
 
   using PolicyTask::Open;
 
  private:
-  absl::StatusOr<Course> Solve(const Mdp& world) const override {
-    IRD_ASSIGN_OR_RETURN(HeldPlan held, ComputePlan(call(), world, objective()));
-    return Course{world, held.plan.policy, held.plan.unfamiliar, std::move(held.memory),
-                  Hindrance(world, held.plan)};
+  absl::StatusOr<Course> Solve(const Mdp& world, const Context& context) const override {
+    IRD_ASSIGN_OR_RETURN(const Plan plan, episode().Solve(world, context));
+    return Course{world, plan.policy, plan.unfamiliar, Hindrance(world, plan)};
   }
 
-  absl::StatusOr<Course> SolveAgain(const Mdp& rest, int step) const override {
-    IRD_ASSIGN_OR_RETURN(Course course, Solve(rest));
+  absl::StatusOr<Course> SolveAgain(const Mdp& rest, int step,
+                                    const Context& context) const override {
+    IRD_ASSIGN_OR_RETURN(Course course, Solve(rest, context));
     course.first_step = step;
     if (!course.stop && grid() != nullptr && grid()->Has(Grid::kGoal) &&
         !rest.grid()->Has(Grid::kGoal)) {
@@ -54,7 +52,8 @@ class PlanTask final : public PolicyTask {
 
   // The plan was judged from its start. From here it must still keep off the fence, and arrive.
   absl::StatusOr<bool> StillHolds(const Course& course, int state, int step,
-                                  const std::optional<Order>& last) const override {
+                                  const std::optional<Order>& last,
+                                  const Context& context) const override {
     if (std::ranges::count(course.unfamiliar, 1) == 0) {
       bool foreseen = grid() == nullptr || !grid()->Has(Grid::kGoal);
       if (last) {
@@ -63,12 +62,12 @@ class PlanTask final : public PolicyTask {
       }
       if (foreseen) return true;
     }
+    IRD_RETURN_IF_ERROR(context.Check());
     const Mdp here = course.mdp.From(state, course.mdp.horizon());
-    IRD_ASSIGN_OR_RETURN(const Occupancy ahead, Occupy(here, *course.policy, call().context(),
+    IRD_ASSIGN_OR_RETURN(const Occupancy ahead, Occupy(here, *course.policy, context,
                                                        {.first_step = step - course.first_step}));
-    const bool safe =
-        !objective().model || Touches::Plain(here, course.unfamiliar).Expected(ahead) <=
-                                  objective().model->risk().touch_tolerance;
+    const bool safe = !episode().model || Touches::Plain(here, course.unfamiliar).Expected(ahead) <=
+                                              episode().model->risk().touch_tolerance;
     return safe && GoalProbability(here, ahead).value_or(1) >= kLikely;
   }
 };
@@ -79,12 +78,10 @@ absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRequest
   if (request.explain()) return NotOnStreams("explain");
   if (request.include_policy()) return NotOnStreams("include_policy");
   if (request.include_uncertainty()) return NotOnStreams("include_uncertainty");
-  IRD_ASSIGN_OR_RETURN(StoredWorld stored, ResolveWorld(call, request));
-  IRD_ASSIGN_OR_RETURN(Mdp mdp, AdmitEpisodes(*stored.world));
-  IRD_ASSIGN_OR_RETURN(Objective objective, ResolveObjective(call, request, mdp));
-  auto task =
-      std::make_unique<PlanTask>(call, std::move(stored), std::move(mdp), std::move(objective));
-  IRD_RETURN_IF_ERROR(task->Open());
+  IRD_ASSIGN_OR_RETURN(Setting setting, ResolveSetting(call, request, RiskUse::kPlan));
+  IRD_ASSIGN_OR_RETURN(Episode episode, Episode::ForPlan(call, setting));
+  auto task = std::make_unique<PlanTask>(std::move(setting), std::move(episode));
+  IRD_RETURN_IF_ERROR(task->Open(call.context()));
   return task;
 }
 

@@ -3,37 +3,28 @@
 #include <algorithm>
 #include <random>
 
+#include "core/mdp/geometry.h"
 #include "core/planning/touches.h"
-#include "core/routing/geometry.h"
 #include "server/convert/reward.h"
 
 namespace ird::server {
 namespace {
 
-int64_t BytesOf(const CellChanges& changes) {
-  constexpr int64_t kBytesPerFeature = 96;
-  int64_t bytes = changes.capacity() * sizeof(CellChanges::value_type);
-  for (const auto& [state, change] : changes) {
-    for (const auto& [name, value] : change.features) bytes += kBytesPerFeature + name.size();
-  }
-  return bytes;
-}
+// In transitions times steps: some milliseconds. Longer plans wait apart, so that they hold up no
+// route.
+constexpr int64_t kMostQuickWork = 30'000'000;
 
 }  // namespace
 
-absl::Status PolicyTask::Open() {
-  IRD_ASSIGN_OR_RETURN(course_, Solve(mdp_));
-  course_->state = *start();
-  probabilities_.resize(mdp_.action_count());
+absl::Status PolicyTask::Open(const Context& context) {
+  IRD_ASSIGN_OR_RETURN(course_, Solve(mdp(), context));
+  course_->state = start()->state;
+  probabilities_.resize(mdp().action_count());
   return absl::OkStatus();
 }
 
-absl::Status PolicyTask::Apply(const CellChanges& changes) {
-  const bool priced = objective_.model || std::holds_alternative<NamedValues>(objective_.literal);
+absl::Status PolicyTask::Apply(const CellChanges& changes, const Context& /*context*/) {
   for (const auto& [state, change] : changes) {
-    if (!priced && !change.features.empty()) {
-      return Invalid("changes.features", "are given, but a reward table puts no price on features");
-    }
     const auto known = changes_.find(state);
     if (change == (known != changes_.end() ? known->second : CellChange())) continue;
     course_.reset();
@@ -43,25 +34,27 @@ absl::Status PolicyTask::Apply(const CellChanges& changes) {
       changes_[state] = change;
     }
   }
-  if (course_) return absl::OkStatus();
-  memory_ = {};
-  IRD_ASSIGN_OR_RETURN(memory_, call_.Reserve(BytesOf(changes_) + mdp_.bytes()));
   return absl::OkStatus();
 }
 
-absl::Status PolicyTask::Steer(int state, const v1::ControlRequest& request,
-                               v1::ControlResponse& response) {
-  const int step = request.step();
+absl::StatusOr<bool> PolicyTask::Steer(Call& call, const Place& place,
+                                       const v1::ControlRequest& request,
+                                       v1::RememberedTrip& /*trip*/,
+                                       v1::ControlResponse& response) {
+  const int state = place.state, step = request.step();
   if (std::optional<v1::Stop> stop = Finished(state, step)) {
     *response.mutable_stop() = *std::move(stop);
-    return absl::OkStatus();
+    return false;
   }
-  IRD_ASSIGN_OR_RETURN(const bool outdated, NeedsNewCourse(state, step));
+  IRD_ASSIGN_OR_RETURN(const bool outdated, NeedsNewCourse(state, step, call.context()));
   if (outdated) {
     course_.reset();
     last_.reset();
-    IRD_ASSIGN_OR_RETURN(const Gate::Turn turn, call_.AwaitReplan());
-    IRD_ASSIGN_OR_RETURN(course_, Replan(state, step));
+    const bool quick = mdp().transition_count() * mdp().horizon() <= kMostQuickWork;
+    if (!call.has_turn())
+      IRD_RETURN_IF_ERROR(call.Enter(quick ? call.backend().replans : call.backend().openings));
+    IRD_RETURN_IF_ERROR(call.context().Check());
+    IRD_ASSIGN_OR_RETURN(course_, Replan(state, step, call.context()));
     course_->state = state;
     response.set_replanned(true);
   }
@@ -70,10 +63,10 @@ absl::Status PolicyTask::Steer(int state, const v1::ControlRequest& request,
   } else {
     WriteMove(state, step - course_->first_step, *response.mutable_move());
   }
-  return absl::OkStatus();
+  return false;
 }
 
-absl::StatusOr<bool> PolicyTask::NeedsNewCourse(int state, int step) const {
+absl::StatusOr<bool> PolicyTask::NeedsNewCourse(int state, int step, const Context& context) const {
   if (!course_ || step < course_->first_step) return true;
   const Course& course = *course_;
   if (IsTrespassing(course.mdp, course.unfamiliar, state) != course.escape) return true;
@@ -84,37 +77,39 @@ absl::StatusOr<bool> PolicyTask::NeedsNewCourse(int state, int step) const {
             : state == course.state;
   if (as_expected) return false;
   if (course.escape) return true;  // It may be on another hazard now.
-  IRD_ASSIGN_OR_RETURN(const bool holds, StillHolds(course, state, step, last_));
+  IRD_ASSIGN_OR_RETURN(const bool holds, StillHolds(course, state, step, last_, context));
   return !holds;
 }
 
-absl::StatusOr<PolicyTask::Course> PolicyTask::Replan(int state, int step) const {
-  Mdp rest = mdp_.From(state, mdp_.horizon() - step);
+absl::StatusOr<PolicyTask::Course> PolicyTask::Replan(int state, int step,
+                                                      const Context& context) const {
+  Mdp rest = mdp().From(state, mdp().horizon() - step);
   if (!changes_.empty()) {
-    IRD_ASSIGN_OR_RETURN(Site site, ChangeSite(*mdp_.site(), changes_));
+    IRD_RETURN_IF_ERROR(
+        context.MakeRoom(8 * int64_t{rest.state_count()} + rest.features().distinct().bytes()));
+    IRD_ASSIGN_OR_RETURN(Site site, ChangeSite(*mdp().site(), changes_));
     rest = Mdp(std::make_shared<Site>(std::move(site)), state, rest.horizon());
   }
   bool trespassing = IsTrespassing(rest, {}, state);
-  if (!trespassing && objective_.model) {
+  if (!trespassing && episode_.model) {
     const FeatureTable& features = rest.features();
     const auto kinds = absl::MakeConstSpan(features.kinds())
                            .subspan(size_t{1} * state * features.stride(), features.stride());
-    IRD_ASSIGN_OR_RETURN(
-        const Assessment here,
-        objective_.model->Assess(features.distinct().Select(kinds), call_.context()));
+    IRD_ASSIGN_OR_RETURN(const Assessment here,
+                         episode_.model->Assess(features.distinct().Select(kinds), context));
     trespassing = std::ranges::count(here.unfamiliar, 0) == 0;
   }
-  if (!trespassing) return SolveAgain(rest, step);
-  IRD_ASSIGN_OR_RETURN(Course course, Escape(rest));
+  if (!trespassing) return SolveAgain(rest, step, context);
+  IRD_ASSIGN_OR_RETURN(Course course, Escape(rest, context));
   course.first_step = step;
   return course;
 }
 
 // Whatever the task, and whether or not it can still be done.
-absl::StatusOr<PolicyTask::Course> PolicyTask::Escape(const Mdp& rest) const {
-  IRD_ASSIGN_OR_RETURN(HeldPlan held, ComputePlan(call_, rest, objective_));
-  Plan& plan = held.plan;
-  Course course{rest, plan.policy, std::move(plan.unfamiliar), std::move(held.memory)};
+absl::StatusOr<PolicyTask::Course> PolicyTask::Escape(const Mdp& rest,
+                                                      const Context& context) const {
+  IRD_ASSIGN_OR_RETURN(Plan plan, episode_.Solve(rest, context));
+  Course course{rest, plan.policy, std::move(plan.unfamiliar)};
   course.escape = true;
   const int last = LikeliestOutcome(rest, plan.path.states.back(), plan.path.actions.back());
   if (plan.fence && plan.fence->escaping && IsTrespassing(rest, course.unfamiliar, last)) {
@@ -127,12 +122,12 @@ absl::StatusOr<PolicyTask::Course> PolicyTask::Escape(const Mdp& rest) const {
 
 bool PolicyTask::Blocked(int state) const {
   const auto change = changes_.find(state);
-  return mdp_.grid()->Is(state, Grid::kBlocked) ||
+  return mdp().grid()->Is(state, Grid::kBlocked) ||
          (change != changes_.end() && change->second.blocked);
 }
 
 std::optional<v1::Stop> PolicyTask::Finished(int state, int step) const {
-  if (const Grid* grid = mdp_.grid()) {
+  if (const Grid* grid = mdp().grid()) {
     if (Blocked(state)) {
       return MakeStop(v1::Stop::REASON_BAD_POSITION,
                       absl::StrCat(Describe(*grid, state), " is in a wall"));
@@ -141,9 +136,9 @@ std::optional<v1::Stop> PolicyTask::Finished(int state, int step) const {
       return MakeStop(v1::Stop::REASON_ARRIVED, "the robot is at a goal");
     }
   }
-  if (step < mdp_.horizon()) return std::nullopt;
+  if (step < mdp().horizon()) return std::nullopt;
   return MakeStop(v1::Stop::REASON_EPISODE_OVER,
-                  absl::StrCat("all ", mdp_.horizon(), " steps of the episode are taken"));
+                  absl::StrCat("all ", mdp().horizon(), " steps of the episode are taken"));
 }
 
 void PolicyTask::WriteMove(int state, int step, v1::Move& move) {

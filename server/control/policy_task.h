@@ -14,20 +14,17 @@ namespace ird::server {
 
 class PolicyTask : public Task {
  public:
-  const Grid* grid() const final { return mdp_.grid(); }
-  int state_count() const final { return mdp_.state_count(); }
-  std::optional<int> start() const final { return mdp_.likeliest_start(); }
+  std::optional<Place> start() const final { return mdp().likeliest_start(); }
 
-  absl::Status Apply(const CellChanges& changes) final;
-  absl::Status Steer(int state, const v1::ControlRequest& request,
-                     v1::ControlResponse& response) final;
+  absl::Status Apply(const CellChanges& changes, const Context& context) final;
+  absl::StatusOr<bool> Steer(Call& call, const Place& place, const v1::ControlRequest& request,
+                             v1::RememberedTrip& trip, v1::ControlResponse& response) final;
 
  protected:
   struct Course {
     Mdp mdp;
     std::shared_ptr<const Policy> policy;
     std::vector<uint8_t> unfamiliar;  // By kind; may be empty.
-    Reservation memory;
     std::optional<v1::Stop> stop;  // Instead of the policy, for a robot that is still at `state`.
     int state = 0;                 // Where the robot was when this was planned,
     int first_step = 0;            // and the step of the episode that is the policy's step 0.
@@ -40,41 +37,35 @@ class PolicyTask : public Task {
     int action = 0;
   };
 
-  PolicyTask(Call& call, StoredWorld world, Mdp mdp, Objective objective)
-      : call_(call),
-        world_(std::move(world)),
-        mdp_(std::move(mdp)),
-        objective_(std::move(objective)) {}
+  PolicyTask(Setting setting, Episode episode)
+      : Task(std::move(setting)), episode_(std::move(episode)) {}
 
   // Plans for the world as the task gives it, so that a task which cannot be done is refused.
-  absl::Status Open();
+  absl::Status Open(const Context& context);
 
-  virtual absl::StatusOr<Course> Solve(const Mdp& world) const = 0;
+  virtual absl::StatusOr<Course> Solve(const Mdp& world, const Context& context) const = 0;
   // `rest` is the world as it now is, from where the robot is and for the steps that are left.
-  virtual absl::StatusOr<Course> SolveAgain(const Mdp& rest, int step) const = 0;
+  virtual absl::StatusOr<Course> SolveAgain(const Mdp& rest, int step,
+                                            const Context& context) const = 0;
   // For a robot that is not where its last order, if any, was likeliest to take it.
   virtual absl::StatusOr<bool> StillHolds(const Course& course, int state, int step,
-                                          const std::optional<Order>& last) const = 0;
+                                          const std::optional<Order>& last,
+                                          const Context& context) const = 0;
 
   bool Blocked(int state) const;
 
-  const Call& call() const { return call_; }
-  const Mdp& mdp() const { return mdp_; }
-  const Objective& objective() const { return objective_; }
+  const Episode& episode() const { return episode_; }
+  const Mdp& mdp() const { return episode_.mdp; }
 
  private:
   std::optional<v1::Stop> Finished(int state, int step) const;
-  absl::StatusOr<bool> NeedsNewCourse(int state, int step) const;
-  absl::StatusOr<Course> Replan(int state, int step) const;
-  absl::StatusOr<Course> Escape(const Mdp& rest) const;
+  absl::StatusOr<bool> NeedsNewCourse(int state, int step, const Context& context) const;
+  absl::StatusOr<Course> Replan(int state, int step, const Context& context) const;
+  absl::StatusOr<Course> Escape(const Mdp& rest, const Context& context) const;
   void WriteMove(int state, int step, v1::Move& move);
 
-  Call& call_;
-  const StoredWorld world_;  // Keeps its memory counted.
-  const Mdp mdp_;
-  const Objective objective_;
+  const Episode episode_;
   CellChanges changes_;
-  Reservation memory_;
   std::optional<Course> course_;
   std::optional<Order> last_;
   std::vector<double> probabilities_;

@@ -1,5 +1,4 @@
 // Steers a robot along a route.
-#include "core/routing/geometry.h"
 #include "core/routing/navigator.h"
 #include "server/control/task.h"
 #include "server/convert/route.h"
@@ -8,14 +7,14 @@
 namespace ird::server {
 namespace {
 
-// The most that one changed cell adds, with the table's spare room and the blame for it.
-constexpr int64_t kBytesPerChange = 200;
-
 v1::Stop StopBefore(const Route& route) {
   const Obstacle& obstacle = *route.obstacle;
   switch (obstacle.kind) {
     case Obstacle::Kind::kBadStart:
       return MakeStop(v1::Stop::REASON_BAD_POSITION, obstacle.message);
+    case Obstacle::Kind::kBadVia:
+      return MakeStop(v1::Stop::REASON_NO_WAY,
+                      absl::StrCat("it must pass through a point whose ", obstacle.message));
     case Obstacle::Kind::kBadGoal:
       return MakeStop(v1::Stop::REASON_NO_WAY, absl::StrCat("the goal's ", obstacle.message));
     case Obstacle::Kind::kNoWay:
@@ -28,92 +27,120 @@ v1::Stop StopBefore(const Route& route) {
 
 class RouteTask final : public Task {
  public:
-  RouteTask(Call& call, Navigator navigator, std::optional<int> start,
-            const v1::PlanRouteRequest& task)
-      : call_(call),
-        navigator_(std::move(navigator)),
-        start_(start),
-        allow_partial_(task.allow_partial()) {
-    if (task.goal_pose().has_yaw()) goal_yaw_ = task.goal_pose().yaw();
+  RouteTask(Setting setting, std::shared_ptr<const SharedRouter> router,
+            const v1::PlanRouteRequest& request, std::optional<Place> start)
+      : Task(std::move(setting)),
+        router_(std::move(router)),
+        navigator_({router_, &router_->router()}),
+        request_(request),
+        start_(start) {
+    request_.clear_world();
+    request_.clear_reward();
   }
 
-  const Grid* grid() const override { return &navigator_.map().grid(); }
-  int state_count() const override { return grid()->cell_count(); }
-  std::optional<int> start() const override { return start_; }
+  std::optional<Place> start() const override { return start_; }
 
-  absl::Status Apply(const CellChanges& changes) override {
-    IRD_ASSIGN_OR_RETURN(const Gate::Turn turn, call_.AwaitReplan());
-    IRD_ASSIGN_OR_RETURN(const Reservation growth,
-                         call_.Reserve(kBytesPerChange * std::ssize(changes)));
-    IRD_RETURN_IF_ERROR(navigator_.Apply(changes, call_.context()));
-    memory_ = {};
-    IRD_ASSIGN_OR_RETURN(memory_, call_.Reserve(navigator_.map().bytes()));
-    return absl::OkStatus();
+  absl::Status Apply(const CellChanges& changes, const Context& context) override {
+    return navigator_.Apply(changes, context);
   }
 
-  absl::Status Steer(int state, const v1::ControlRequest& request,
-                     v1::ControlResponse& response) override {
-    const int count = std::clamp(request.waypoint_count(), 1, state_count());
+  absl::Status Resume(const v1::RememberedTrip& trip) override {
+    next_trip_ =
+        trip.has_goal() ? ToTrip(*grid(), request_, trip.goal()) : ToTrip(*grid(), request_);
+    const v1::Pose& goal = trip.has_goal() ? trip.goal().place().pose() : request_.goal_pose();
+    goal_yaw_ = goal.has_yaw() ? std::optional(goal.yaw()) : std::nullopt;
+    return next_trip_->status();
+  }
+
+  absl::StatusOr<bool> Steer(Call& call, const Place& place, const v1::ControlRequest& request,
+                             v1::RememberedTrip& trip, v1::ControlResponse& response) override {
+    if (next_trip_ && !next_trip_->ok()) {
+      *response.mutable_stop() =
+          MakeStop(v1::Stop::REASON_NO_WAY, absl::StrCat("goal.", next_trip_->status().message()));
+      return false;
+    }
+    if (next_trip_) IRD_RETURN_IF_ERROR(Aim(call, trip));
+    const Navigator::Progress before = navigator_.progress();
+    navigator_.MoveTo(place);
+    const int count = std::clamp(request.waypoint_count(), 1, grid()->cell_count());
     // The last waypoint faces the one after it.
-    std::optional<Navigator::Guidance> guidance = navigator_.Guide(state, count + 1);
+    std::optional<Navigator::Guidance> guidance = navigator_.Guide(count + 1);
     if (!guidance) {
-      IRD_RETURN_IF_ERROR(Replan(state));
+      if (!call.has_turn()) IRD_RETURN_IF_ERROR(call.Enter(call.backend().replans));
+      IRD_RETURN_IF_ERROR(call.context().Check());
+      IRD_RETURN_IF_ERROR(navigator_.Replan(call.context()));
       response.set_replanned(true);
-      guidance = navigator_.Guide(state, count + 1);
+      guidance = navigator_.Guide(count + 1);
     }
     // A robot where it should not be is led off it, even if it can then go no further.
-    const bool may_go = guidance->hindered == nullptr || allow_partial_ || guidance->escaping;
-    if (may_go && guidance->states.size() > 1) {
+    const bool may_go = guidance->hindered == nullptr || request_.allow_partial() ||
+                        guidance->ahead.escape_moves > 0;
+    if (may_go && guidance->ahead.states.size() > 1) {
       WriteMove(*guidance, count, *response.mutable_move());
     } else if (guidance->hindered != nullptr) {
       *response.mutable_stop() = StopBefore(*guidance->hindered);
     } else {
       *response.mutable_stop() = MakeStop(v1::Stop::REASON_ARRIVED, "the robot is at its goal");
     }
-    return absl::OkStatus();
+
+    const Navigator::Progress& progress = navigator_.progress();
+    if (progress == before) return false;
+    trip.set_via_passed(progress.via_passed);
+    trip.clear_came_from();
+    if (progress.came_from) WritePose(*grid(), *progress.came_from, *trip.mutable_came_from());
+    return true;
   }
 
  private:
-  absl::Status Replan(int state) {
-    IRD_ASSIGN_OR_RETURN(const Gate::Turn turn, call_.AwaitReplan());
-    IRD_ASSIGN_OR_RETURN(const Reservation memory, call_.Reserve(Router::SearchBytes(*grid())));
-    return navigator_.Replan(state, call_.context());
+  absl::Status Aim(Call& call, const v1::RememberedTrip& remembered) {
+    Trip trip = **std::exchange(next_trip_, std::nullopt);
+    IRD_ASSIGN_OR_RETURN(auto field, router_->LoadField(call, trip.goal.state));
+    Navigator::Progress progress{.via_passed = remembered.via_passed()};
+    if (const auto place = ToPlace(*grid(), remembered.came_from(), "");
+        remembered.has_came_from() && place.ok())
+      progress.came_from = place->state;
+    navigator_.Aim(std::move(trip), std::move(field), progress);
+    return absl::OkStatus();
   }
 
   void WriteMove(const Navigator::Guidance& guidance, int count, v1::Move& move) const {
-    const Grid& grid = navigator_.map().grid();
-    const std::vector<int32_t>& states = guidance.states;
-    const int end = std::min<int>(count + 1, std::ssize(states));
-    move.set_action(MoveBetween(grid, states[0], states[1]));
-    move.set_escaping(guidance.escaping);
-    move.set_remaining_cost(guidance.remaining_cost);
-    WriteWaypoints(grid, states, 1, end, *move.mutable_cells(), *move.mutable_poses());
-    if (goal_yaw_ && states[end - 1] == navigator_.goal()) {
+    const Route& ahead = guidance.ahead;
+    // Where the way is hindered further on, the robot is only led out.
+    if (guidance.hindered != nullptr && !request_.allow_partial())
+      count = std::min(count, ahead.escape_moves);
+    const int end = std::min<int>(count + 1, std::ssize(ahead.states));
+    move.set_action(MoveBetween(*grid(), ahead.states[0], ahead.states[1]));
+    move.set_escaping(ahead.escape_moves > 0);
+    move.set_remaining_cost(ahead.remaining_costs[0]);
+    WriteWaypoints(*grid(), ahead, 1, end, *move.mutable_cells(), *move.mutable_poses());
+    if (goal_yaw_ && guidance.ends && guidance.hindered == nullptr &&
+        end == std::ssize(ahead.states)) {
       move.mutable_poses()->rbegin()->set_yaw(*goal_yaw_);
     }
   }
 
-  Call& call_;
+  const std::shared_ptr<const SharedRouter> router_;
   Navigator navigator_;
-  const std::optional<int> start_;
-  const bool allow_partial_;
+  v1::PlanRouteRequest request_;
+  const std::optional<Place> start_;
+  std::optional<absl::StatusOr<Trip>> next_trip_;  // Until the navigator has been aimed.
   std::optional<double> goal_yaw_;
-  Reservation memory_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRouteRequest& task) {
-  IRD_ASSIGN_OR_RETURN(const auto shared, ResolveRouter(call, task));
-  IRD_ASSIGN_OR_RETURN(const int goal, GoalOf(shared->grid(), task));
-  std::optional<int> start;
+  if (task.explain()) return NotOnStreams("explain");
+  IRD_ASSIGN_OR_RETURN(Setting setting, ResolveSetting(call, task, RiskUse::kRoute));
+  IRD_ASSIGN_OR_RETURN(const auto site, SiteOf(setting));
+  IRD_ASSIGN_OR_RETURN(const Robot robot, ToRobot(site->grid, task));
+  IRD_RETURN_IF_ERROR(ToTrip(site->grid, task).status());
+  std::optional<Place> start;
   if (task.origin_case() != v1::PlanRouteRequest::ORIGIN_NOT_SET) {
-    IRD_ASSIGN_OR_RETURN(start, StartOf(shared->grid(), task));
+    IRD_ASSIGN_OR_RETURN(start, StartOf(site->grid, task));
   }
-  IRD_ASSIGN_OR_RETURN(auto field, shared->LoadField(call, goal));
-  Navigator navigator(std::shared_ptr<const Router>(shared, &shared->router()), std::move(field),
-                      goal, task.allow_unfamiliar());
-  return std::make_unique<RouteTask>(call, std::move(navigator), start, task);
+  IRD_ASSIGN_OR_RETURN(auto router, SharedRouter::Load(call, setting, robot));
+  return std::make_unique<RouteTask>(std::move(setting), std::move(router), task, start);
 }
 
 }  // namespace ird::server

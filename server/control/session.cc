@@ -1,7 +1,8 @@
 #include "server/control/session.h"
 
+#include "absl/time/clock.h"
 #include "core/mdp/checks.h"
-#include "server/convert/reward.h"
+#include "server/convert/error.h"
 #include "server/convert/route.h"
 
 namespace ird::server {
@@ -9,90 +10,154 @@ namespace {
 
 using Request = v1::ControlRequest;
 
-absl::Status AddChange(const Grid& grid, const v1::CellChange& message, CellChanges& changes) {
-  CellChange change{.features = ToNamedValues(message.features()), .blocked = message.blocked()};
-  IRD_RETURN_IF_ERROR(CheckNamedValues(change.features, "features"));
-  std::optional<int> state;
-  if (message.has_cell()) {
-    IRD_ASSIGN_OR_RETURN(state, ToState(grid, message.cell(), "cell"));
-  } else if (message.has_pose()) {
-    // Sensors see past the edge of the map, where nothing matters to a route.
-    IRD_ASSIGN_OR_RETURN(state, FindState(grid, message.pose(), "pose"));
-  } else {
-    return Invalid("cell", "is missing; a change needs `cell` or `pose`");
-  }
-  if (state) changes.insert_or_assign(*state, std::move(change));
-  return absl::OkStatus();
+constexpr int kTripKey = -1;  // In `memory`.
+constexpr int kMostRejections = 100;
+
+absl::Status CheckNotNegative(int value, absl::string_view field) {
+  return value < 0 ? Invalid(field, "is ", value, ", but must not be negative") : absl::OkStatus();
 }
 
-absl::StatusOr<CellChanges> ReadChanges(const Grid* grid, const Request& request) {
-  if (grid == nullptr) return Invalid("changes", "are to cells, but the world is tabular");
-  CellChanges changes;
-  changes.reserve(std::min(request.changes_size(), grid->cell_count()));
-  for (int i = 0; i < request.changes_size(); ++i) {
-    const absl::Status status = AddChange(*grid, request.changes(i), changes);
-    if (!status.ok()) return Within(absl::StrCat("changes[", i, "]"), status);
-  }
-  return changes;
+absl::StatusOr<std::unique_ptr<Task>> OpenTask(Call& call, const Request& request) {
+  if (request.has_route()) return Within("route", MakeTask(call, request.route()));
+  if (request.has_plan()) return Within("plan", MakeTask(call, request.plan()));
+  if (request.has_target()) return Within("target", MakeTask(call, request.target()));
+  return Invalid("task", "is missing; the first request needs `route`, `plan` or `target`");
 }
 
 }  // namespace
 
 absl::Status ControlSession::Step(const Request& request, v1::ControlResponse& response) {
-  if (request.step() < 0)
-    return Invalid("step", "is ", request.step(), ", but must not be negative");
-  if (request.waypoint_count() < 0) {
-    return Invalid("waypoint_count", "is ", request.waypoint_count(), ", but must not be negative");
-  }
+  IRD_RETURN_IF_ERROR(CheckNotNegative(request.step(), "step"));
+  IRD_RETURN_IF_ERROR(CheckNotNegative(request.waypoint_count(), "waypoint_count"));
   if (task_ == nullptr) {
-    IRD_RETURN_IF_ERROR(Open(request));
-    response.set_replanned(true);
-  } else if (request.task_case() != Request::TASK_NOT_SET) {
+    IRD_RETURN_IF_ERROR(call_.Enter(call_.backend().openings));
+    const auto open = [&](Call& call) { return Open(call, request, response); };
+    return call_.backend().IsSteering() ? call_.RunInBackground(open) : open(call_);
+  }
+  if (request.task_case() != Request::TASK_NOT_SET) {
     return Invalid("task", "is given again; a stream has one task, in its first request");
   }
-  IRD_RETURN_IF_ERROR(Locate(request));
-  if (!request.changes().empty()) {
-    IRD_ASSIGN_OR_RETURN(const CellChanges changes, ReadChanges(task_->grid(), request));
-    IRD_RETURN_IF_ERROR(task_->Apply(changes));
+  if (request.has_perception() || !request.memory().empty()) {
+    return Invalid(request.has_perception() ? "perception" : "memory",
+                   "belongs in the first request");
   }
-  if (state_.ok()) return task_->Steer(*state_, request, response);
-  *response.mutable_stop() =
-      MakeStop(v1::Stop::REASON_BAD_POSITION, std::string(state_.status().message()));
-  return absl::OkStatus();
+  call_.backend().NoteStep();
+  return Answer(call_, request, response);
 }
 
-absl::Status ControlSession::Open(const Request& request) {
-  IRD_ASSIGN_OR_RETURN(const Gate::Turn turn, call_.AwaitReplan());
-  if (request.has_route()) {
-    IRD_ASSIGN_OR_RETURN(task_, Within("route", MakeTask(call_, request.route())));
-  } else if (request.has_plan()) {
-    IRD_ASSIGN_OR_RETURN(task_, Within("plan", MakeTask(call_, request.plan())));
-  } else if (request.has_target()) {
-    IRD_ASSIGN_OR_RETURN(task_, Within("target", MakeTask(call_, request.target())));
-  } else {
-    return Invalid("task", "is missing; the first request needs `route`, `plan` or `target`");
-  }
+absl::Status ControlSession::Open(Call& call, const Request& request,
+                                  v1::ControlResponse& response) {
+  IRD_RETURN_IF_ERROR(Within("perception", CheckPerception(request.perception())));
+  IRD_ASSIGN_OR_RETURN(task_, OpenTask(call, request));
   if (task_->start()) {
-    state_ = *task_->start();
+    place_ = *task_->start();
   } else if (request.position_case() == Request::POSITION_NOT_SET) {
     return Invalid("position", "is missing, and the route has no start to stand for it");
   }
+  is_route_ = request.has_route();
+  send_memory_ = request.send_memory();
+  senses_.emplace(task_->setting(), request.perception(), is_route_);
+  IRD_RETURN_IF_ERROR(call.context().MakeRoom(sizeof(Perception::Cells) * request.memory().size()));
+  Restore(request.memory(), response);
+  response.set_replanned(true);
+  if (call.unconfirmed_seconds) response.set_unconfirmed_seconds(*call.unconfirmed_seconds);
+  return Answer(call, request, response);
+}
+
+void ControlSession::Restore(const Memory& memory, v1::ControlResponse& response) {
+  for (const auto& [key, bytes] : memory) {
+    absl::Status status;
+    if (key != kTripKey) {
+      status = senses_->Restore(key, bytes);
+    } else if (!trip_.ParseFromString(bytes)) {
+      trip_.Clear();
+      trip_.mutable_goal();  // Where the robot was going is lost, so it waits to be told.
+      status = Invalid("memory[-1]", "is not what a reply gave");
+    }
+    NoteRejection(status, true, response);
+    if (!status.ok() && send_memory_) (*response.mutable_memory())[key] = "";
+  }
+  task_->Resume(trip_).IgnoreError();  // It was named when it was given.
+}
+
+absl::Status ControlSession::Answer(Call& call, const Request& request,
+                                    v1::ControlResponse& response) {
+  IRD_RETURN_IF_ERROR(Locate(request));
+  for (int i = 0; i <= request.earlier_reports_size(); ++i) {
+    const bool earlier = i < request.earlier_reports_size();
+    const Request& report = earlier ? request.earlier_reports(i) : request;
+    if (!report.patches().empty() || report.clear()) IRD_RETURN_IF_ERROR(call.context().Check());
+    Hear(report, earlier ? absl::StrCat("earlier_reports[", i, "]") : "", call.context(), response);
+    if (!report.patches().empty()) IRD_RETURN_IF_ERROR(call.context().Check());
+  }
+  if (const CellChanges changes = senses_->TakeChanges(); !changes.empty()) {
+    IRD_RETURN_IF_ERROR(call.context().Check());
+    IRD_RETURN_IF_ERROR(task_->Apply(changes, call.context()));
+  }
+
+  if (!place_.ok()) {
+    *response.mutable_stop() = MakeStop(v1::Stop::REASON_BAD_POSITION, place_.status().message());
+  } else {
+    IRD_ASSIGN_OR_RETURN(const bool progressed,
+                         task_->Steer(call, *place_, request, trip_, response));
+    trip_unsaved_ |= progressed;
+  }
+  if (const absl::Status hiding = std::exchange(hiding_, {});
+      !hiding.ok() && !response.has_stop()) {
+    *response.mutable_stop() =
+        MakeStop(v1::Stop::REASON_BAD_REPORT,
+                 absl::StrCat("part of the report was left out, and may have told of a hazard: ",
+                              hiding.message()));
+  }
+  if (!send_memory_) return absl::OkStatus();
+  senses_->Save(false, *response.mutable_memory());
+  if (std::exchange(trip_unsaved_, false))
+    (*response.mutable_memory())[kTripKey] = trip_.SerializeAsString();
   return absl::OkStatus();
+}
+
+void ControlSession::Hear(const Request& report, const std::string& parent, const Context& context,
+                          v1::ControlResponse& response) {
+  const auto reject = [&](const absl::Status& status, bool hides) {
+    NoteRejection(parent.empty() ? status : Within(parent, status), hides, response);
+  };
+  if (report.has_time()) {
+    const absl::Status status = CheckNumber(report.time(), "time");
+    if (status.ok()) time_ = report.time();
+    reject(status, false);
+  }
+  senses_->Hear(report, time_ ? *time_ : absl::GetCurrentTimeNanos() * 1e-9, context, reject);
+  if (!report.has_goal()) return;
+  if (!is_route_)
+    return reject(Invalid("goal", "is for a route; a plan or a target has the goals of its world"),
+                  true);
+  *trip_.mutable_goal() = report.goal();
+  trip_.clear_via_passed();
+  trip_unsaved_ = true;
+  reject(Within("goal", task_->Resume(trip_)), false);
+}
+
+void ControlSession::NoteRejection(const absl::Status& status, bool hides,
+                                   v1::ControlResponse& response) {
+  if (status.ok()) return;
+  if (response.rejected_size() < kMostRejections) *response.add_rejected() = ToError(status);
+  if (hides) hiding_.Update(status);
 }
 
 absl::Status ControlSession::Locate(const Request& request) {
   const Grid* grid = task_->grid();
   if (request.position_case() == Request::POSITION_NOT_SET) return absl::OkStatus();
   if (request.has_state()) {
-    const absl::Status status = CheckRange(request.state(), 0, task_->state_count() - 1, "state");
-    state_ = status.ok() ? absl::StatusOr<int>(request.state()) : status;
+    const absl::Status status =
+        CheckRange(request.state(), 0, task_->world().state_count() - 1, "state");
+    place_ = status.ok() ? absl::StatusOr<Place>(request.state()) : status;
   } else if (grid == nullptr) {
     return Invalid(request.has_cell() ? "cell" : "pose", "needs a grid; give a `state`");
   } else if (request.has_cell()) {
-    state_ = ToState(*grid, request.cell(), "cell");
+    place_ = ToPlace(*grid, request.cell(), "cell");
   } else {
-    state_ = ToState(*grid, request.pose(), "pose");
-    if (!grid->options().frame) return state_.status();
+    place_ = ToPlace(*grid, request.pose(), "pose");
+    if (!grid->options().frame) return place_.status();
   }
   return absl::OkStatus();
 }

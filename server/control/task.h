@@ -6,41 +6,50 @@
 #include <string>
 
 #include "core/mdp/changes.h"
-#include "core/risk/reward_model.h"
+#include "core/mdp/geometry.h"
 #include "ird/v1/control.pb.h"
-#include "server/call.h"
+#include "server/planners/setting.h"
 
 namespace ird::server {
 
 class Task {
  public:
+  explicit Task(Setting setting) : setting_(std::move(setting)) {}
   virtual ~Task() = default;
 
-  virtual const Grid* grid() const = 0;  // Null if the world is tabular.
-  virtual int state_count() const = 0;
-  virtual std::optional<int> start() const = 0;  // None if the task names none.
+  const Setting& setting() const { return setting_; }
+  const World& world() const { return *setting_.world.world; }
+  const Grid* grid() const { return world().site() != nullptr ? &world().site()->grid : nullptr; }
+  virtual std::optional<Place> start() const = 0;  // None if the task names none.
 
-  virtual absl::Status Apply(const CellChanges& changes) = 0;
-  // Tells the robot at `state` to move or to stop.
-  virtual absl::Status Steer(int state, const v1::ControlRequest& request,
-                             v1::ControlResponse& response) = 0;
+  virtual absl::Status Apply(const CellChanges& changes, const Context& context) = 0;
+  // Takes a new goal, or takes up a trip part-way. Refusals name fields of the goal. After one, the
+  // robot is stopped until it gets another.
+  virtual absl::Status Resume(const v1::RememberedTrip& /*trip*/) { return absl::OkStatus(); }
+  // Tells the robot at `place` to move or to stop. It updates `trip`, and returns whether it did.
+  virtual absl::StatusOr<bool> Steer(Call& call, const Place& place,
+                                     const v1::ControlRequest& request, v1::RememberedTrip& trip,
+                                     v1::ControlResponse& response) = 0;
+
+ private:
+  const Setting setting_;
 };
 
-// Refusals name fields of the task. `call` must outlast the task.
+// Refusals name fields of the task.
 absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRouteRequest& task);
 absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRequest& task);
 absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanToTargetRequest& task);
 
-inline v1::Stop MakeStop(v1::Stop::Reason reason, std::string message) {
+inline v1::Stop MakeStop(v1::Stop::Reason reason, absl::string_view message) {
   v1::Stop stop;
   stop.set_reason(reason);
-  stop.set_message(std::move(message));
+  stop.set_message(std::string(message));
   return stop;
 }
 
-inline v1::Stop StopAtFence(std::string message, const Reason& reason) {
-  v1::Stop stop = MakeStop(v1::Stop::REASON_UNFAMILIAR, std::move(message));
-  stop.mutable_unfamiliar_features()->Add(reason.features.begin(), reason.features.end());
+inline v1::Stop StopAtFence(absl::string_view message, const Reason& reason) {
+  v1::Stop stop = MakeStop(v1::Stop::REASON_UNFAMILIAR, message);
+  Assign(reason.features, *stop.mutable_unfamiliar_features());
   return stop;
 }
 

@@ -1,10 +1,7 @@
 #include "server/convert/mdp.h"
 
-#include <algorithm>
-
 #include "base/status.h"
 #include "core/mdp/build.h"
-#include "core/mdp/limits.h"
 #include "server/convert/reward.h"
 
 namespace ird::server {
@@ -41,44 +38,31 @@ GridSpec ToSpec(const v1::Grid& grid, int horizon) {
                              .blocked = terrain.blocked(),
                              .goal = terrain.goal(),
                              .keep_out = terrain.keep_out()});
+    if (terrain.has_one_way()) spec.terrains.back().one_way = terrain.one_way();
   }
   if (grid.has_start()) spec.start = ToCell(grid.start());
-  if (grid.has_frame()) {
-    const v1::Pose& origin = grid.frame().origin();
-    spec.options.frame = {grid.frame().resolution(), origin.x(), origin.y(), origin.yaw()};
-  }
+  if (grid.has_frame()) spec.options.frame = ToFrame(grid.frame());
   return spec;
-}
-
-// At worst every place that a column has a value for is a kind of its own, with a whole row.
-int64_t FeatureBytes(const Features& columns, int64_t other_features) {
-  int64_t places = 0;
-  for (const v1::Feature& column : columns)
-    places = std::max<int64_t>(places, column.values_size());
-  return 8 * std::min(places * (columns.size() + other_features), kMaxFeatureValues) + 32 * places;
 }
 
 }  // namespace
 
-absl::StatusOr<World> ToWorld(const v1::Mdp& message) {
-  if (message.has_grid()) return BuildWorld(ToSpec(message.grid(), message.horizon()));
-  if (message.has_tabular()) return BuildWorld(ToSpec(message.tabular(), message.horizon()));
+absl::StatusOr<World> ToWorld(const v1::Mdp& message, const Context& context) {
+  if (message.has_grid()) return BuildWorld(ToSpec(message.grid(), message.horizon()), context);
+  if (message.has_tabular())
+    return BuildWorld(ToSpec(message.tabular(), message.horizon()), context);
   return Invalid("dynamics", "is missing; give `grid` or `tabular`");
 }
 
-int64_t BuildBytes(const v1::Mdp& message) {
-  if (message.has_tabular()) {
-    return 48 * int64_t{message.tabular().states_size()} +
-           FeatureBytes(message.tabular().features(), 0);
-  }
-  const v1::Grid& grid = message.grid();
-  int64_t cells = 0;
-  for (const std::string& row : grid.rows()) cells += std::ssize(row);
-  int64_t features = 0;
-  for (const v1::Terrain& terrain : grid.terrains()) features += std::ssize(terrain.features());
-  // Flags, moves and a kind for each cell, and a search of them where there is a start.
-  return (grid.has_start() ? 16 : 7) * std::min<int64_t>(cells, kMaxStates) +
-         FeatureBytes(grid.layers(), features);
+MapFrame ToFrame(const v1::MapFrame& message) {
+  return {message.resolution(), message.origin().x(), message.origin().y(), message.origin().yaw()};
+}
+
+void WriteFrame(const MapFrame& frame, v1::MapFrame& message) {
+  message.set_resolution(frame.resolution);
+  message.mutable_origin()->set_x(frame.x);
+  message.mutable_origin()->set_y(frame.y);
+  message.mutable_origin()->set_yaw(frame.yaw);
 }
 
 void WriteSummary(const World& world, v1::MdpSummary& summary) {

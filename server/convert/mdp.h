@@ -8,10 +8,10 @@
 namespace ird::server {
 
 // Refusals name fields of the message.
-absl::StatusOr<World> ToWorld(const v1::Mdp& message);
+absl::StatusOr<World> ToWorld(const v1::Mdp& message, const Context& context);
 
-// Roughly the most memory that ToWorld takes, from the sizes in the message alone.
-int64_t BuildBytes(const v1::Mdp& message);
+MapFrame ToFrame(const v1::MapFrame& message);
+void WriteFrame(const MapFrame& frame, v1::MapFrame& message);
 
 void WriteSummary(const World& world, v1::MdpSummary& summary);
 

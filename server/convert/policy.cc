@@ -19,7 +19,7 @@ template <typename T, typename Write>
 absl::Status Fill(Call& call, const Mdp& mdp, int width, google::protobuf::RepeatedField<T>& field,
                   const Write& write) {
   const int count = static_cast<int>(EntryCount(mdp) * width);
-  IRD_RETURN_IF_ERROR(call.Hold(sizeof(T) * count));
+  IRD_RETURN_IF_ERROR(call.context().MakeRoom(sizeof(T) * count));
   field.Reserve(count);
   T* next = field.AddNAlreadyReserved(count);
   for (int step = 0; step < mdp.horizon(); ++step) {
@@ -47,7 +47,6 @@ absl::Status WritePolicy(Call& call, const Mdp& mdp, const Policy& policy, bool 
                          v1::Policy& message) {
   const auto* actions = compact ? dynamic_cast<const DeterministicPolicy*>(&policy) : nullptr;
   IRD_RETURN_IF_ERROR(CheckPolicySize(mdp, actions != nullptr));
-  IRD_RETURN_IF_ERROR(call.Hold(WireBytes(mdp, actions != nullptr)));
   message.set_step_count(mdp.horizon());
   message.set_state_count(mdp.state_count());
   message.set_action_count(mdp.action_count());

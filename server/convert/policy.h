@@ -13,7 +13,7 @@ namespace ird::server {
 absl::Status CheckPolicySize(const Mdp& mdp, bool compact);
 
 // As `actions` if `compact` and the policy is deterministic, otherwise as probabilities. Checks the
-// size of that form, and holds the memory for it.
+// size of that form.
 absl::Status WritePolicy(Call& call, const Mdp& mdp, const Policy& policy, bool compact,
                          v1::Policy& message);
 

@@ -4,45 +4,63 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "absl/types/span.h"
 #include "base/status.h"
-#include "core/mdp/grid.h"
+#include "core/routing/route.h"
 #include "google/protobuf/repeated_ptr_field.h"
-#include "ird/v1/mdp.pb.h"
+#include "ird/v1/control.pb.h"
 
 namespace ird::server {
 
-// The state at a place. One off the map is refused as a fault of `field`, as is a pose on a grid
-// that has no frame.
-absl::StatusOr<int> ToState(const Grid& grid, const v1::Cell& cell, absl::string_view field);
-absl::StatusOr<int> ToState(const Grid& grid, const v1::Pose& pose, absl::string_view field);
+// A place off the map is refused as a fault of `field`, as is a pose on a grid that has no frame.
+absl::StatusOr<Place> ToPlace(const Grid& grid, const v1::Cell& cell, absl::string_view field);
+absl::StatusOr<Place> ToPlace(const Grid& grid, const v1::Pose& pose, absl::string_view field);
+absl::StatusOr<Place> ToPlace(const Grid& grid, const v1::Place& place, absl::string_view field);
 
 // The same, but a pose off the map is no fault.
-absl::StatusOr<std::optional<int>> FindState(const Grid& grid, const v1::Pose& pose,
-                                             absl::string_view field);
+absl::StatusOr<std::optional<Place>> FindPlace(const Grid& grid, const v1::Pose& pose,
+                                               absl::string_view field);
 
 // These two are for any request with the fields of a PlanRouteRequest that they name.
 template <typename Request>
-absl::StatusOr<int> StartOf(const Grid& grid, const Request& request) {
-  if (request.has_start_pose()) return ToState(grid, request.start_pose(), "start_pose");
-  if (request.has_start()) return ToState(grid, request.start(), "start");
+absl::StatusOr<Place> StartOf(const Grid& grid, const Request& request) {
+  if (request.has_start_pose()) return ToPlace(grid, request.start_pose(), "start_pose");
+  if (request.has_start()) return ToPlace(grid, request.start(), "start");
   return Invalid("start", "is missing; a route needs `start` or `start_pose`");
 }
 
 template <typename Request>
-absl::StatusOr<int> GoalOf(const Grid& grid, const Request& request) {
-  if (request.has_goal_pose()) return ToState(grid, request.goal_pose(), "goal_pose");
-  if (request.has_goal()) return ToState(grid, request.goal(), "goal");
+absl::StatusOr<Place> GoalOf(const Grid& grid, const Request& request) {
+  if (request.has_goal_pose()) return ToPlace(grid, request.goal_pose(), "goal_pose");
+  if (request.has_goal()) return ToPlace(grid, request.goal(), "goal");
   return Invalid("goal", "is missing; a route needs `goal` or `goal_pose`");
 }
 
-// Writes states[begin] up to states[end]. Each pose faces the next state, and the last state's
-// faces the way that the robot came. A grid with no frame gets no poses.
-void WriteWaypoints(const Grid& grid, absl::Span<const int32_t> states, int begin, int end,
+// All but the start.
+absl::StatusOr<Trip> ToTrip(const Grid& grid, const v1::PlanRouteRequest& request);
+// The same for a new goal on a stream of that task. Refusals name fields of `goal`.
+absl::StatusOr<Trip> ToTrip(const Grid& grid, const v1::PlanRouteRequest& task,
+                            const v1::Goal& goal);
+
+absl::StatusOr<Robot> ToRobot(const Grid& grid, const v1::PlanRouteRequest& request);
+
+// A length that is not negative.
+absl::Status CheckLength(double length, absl::string_view field);
+
+void WritePose(const Grid& grid, const Place& place, v1::Pose& pose);
+
+// For any message with the fields `cell` and `pose`.
+template <typename Message>
+void WritePlace(const Grid& grid, const Place& place, Message& message) {
+  const Cell cell = grid.CellOf(place.state);
+  message.mutable_cell()->set_x(cell.x);
+  message.mutable_cell()->set_y(cell.y);
+  if (grid.options().frame) WritePose(grid, place, *message.mutable_pose());
+}
+
+// Writes the waypoints from `begin` up to `end`. Each pose faces the next waypoint, and the last
+// one's faces the way that the robot came. A grid with no frame gets no poses.
+void WriteWaypoints(const Grid& grid, const Route& route, int begin, int end,
                     google::protobuf::RepeatedPtrField<v1::Cell>& cells,
                     google::protobuf::RepeatedPtrField<v1::Pose>& poses);
-
-// Refusals name the field `robot_radius`.
-absl::Status CheckRadius(double radius);
 
 }  // namespace ird::server

@@ -12,7 +12,7 @@ absl::Status HandleCreateMdp(Call& call, v1::CreateMdpRequest& request, v1::Mdp&
   mdp.clear_name();
   mdp.clear_uid();
   mdp.clear_summary();
-  IRD_RETURN_IF_ERROR(call.Hold(2 * mdp.ByteSizeLong()));  // The record, and the database's copy.
+  IRD_RETURN_IF_ERROR(call.context().MakeRoom(mdp.ByteSizeLong()));
   std::string bulk = SerializeStably(mdp);
   Record record = NewRecord(kMdps, std::move(name), bulk);
   record.bulk = std::move(bulk);
@@ -44,7 +44,7 @@ absl::Status HandleListMdps(Call& call, const v1::ListMdpsRequest& request,
 
 absl::Status HandleDeleteMdp(Call& call, const v1::DeleteMdpRequest& request,
                              google::protobuf::Empty& /*response*/) {
-  return DeleteResource(call, kMdps, request.name());
+  return DeleteResource(call, kMdps, request.name(), request.uid());
 }
 
 }  // namespace ird::server

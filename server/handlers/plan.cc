@@ -1,7 +1,6 @@
 #include "server/handlers/plan.h"
 
 #include "core/planning/explanation.h"
-#include "server/admission/cost.h"
 #include "server/convert/policy.h"
 #include "server/convert/reward.h"
 #include "server/planners/episodes.h"
@@ -40,7 +39,7 @@ v1::RiskDriver::Cause CauseMessage(Cause cause) {
   return v1::RiskDriver::CAUSE_UNCERTAIN;
 }
 
-absl::Status WriteExplanation(const Call& call, const Mdp& mdp, const Plan& plan,
+absl::Status WriteExplanation(Call& call, const Mdp& mdp, const Plan& plan,
                               const RewardModel& model, v1::Explanation& message) {
   IRD_ASSIGN_OR_RETURN(const Explanation explanation,
                        Explain(mdp, model, plan.occupancy, call.context()));
@@ -59,7 +58,7 @@ absl::Status WriteExplanation(const Call& call, const Mdp& mdp, const Plan& plan
 
 absl::Status WriteUncertainty(Call& call, const Mdp& mdp, const RewardModel& model,
                               v1::Uncertainty& message) {
-  IRD_RETURN_IF_ERROR(call.Hold(24 * int64_t{mdp.state_count()}));
+  IRD_RETURN_IF_ERROR(call.context().MakeRoom(24 * int64_t{mdp.state_count()}));
   IRD_ASSIGN_OR_RETURN(const Uncertainty uncertainty,
                        MapUncertainty(mdp, model.belief(), call.context()));
   Assign(uncertainty.deviations, *message.mutable_deviations());
@@ -71,30 +70,29 @@ absl::Status WriteUncertainty(Call& call, const Mdp& mdp, const RewardModel& mod
 }  // namespace
 
 absl::Status HandlePlan(Call& call, const v1::PlanRequest& request, v1::PlanResponse& response) {
-  IRD_ASSIGN_OR_RETURN(const StoredWorld stored, ResolveWorld(call, request));
-  IRD_ASSIGN_OR_RETURN(const Mdp mdp, AdmitEpisodes(*stored.world));
-  IRD_ASSIGN_OR_RETURN(const Objective objective, ResolveObjective(call, request, mdp));
-  if (!objective.model && (request.explain() || request.include_uncertainty())) {
+  IRD_ASSIGN_OR_RETURN(const Setting setting, ResolveSetting(call, request, RiskUse::kPlan));
+  IRD_ASSIGN_OR_RETURN(const Episode episode, Episode::ForPlan(call, setting));
+  const Mdp& mdp = episode.mdp;
+  if (!episode.model && (request.explain() || request.include_uncertainty())) {
     return Invalid(request.explain() ? "explain" : "include_uncertainty",
                    "needs `reward.posterior`, since a literal reward has no uncertainty");
   }
   if (request.include_policy()) IRD_RETURN_IF_ERROR(CheckPolicySize(mdp, request.compact_policy()));
 
-  IRD_ASSIGN_OR_RETURN(HeldPlan held, ComputePlan(call, mdp, objective));
-  WritePlan(mdp, held.plan, response);
+  IRD_ASSIGN_OR_RETURN(Plan plan, episode.Solve(mdp, call.context()));
+  WritePlan(mdp, plan, response);
   if (request.include_policy()) {
-    IRD_RETURN_IF_ERROR(WritePolicy(call, mdp, *held.plan.policy, request.compact_policy(),
-                                    *response.mutable_policy()));
+    IRD_RETURN_IF_ERROR(
+        WritePolicy(call, mdp, *plan.policy, request.compact_policy(), *response.mutable_policy()));
   }
-  held.plan.policy.reset();  // An explanation computes another in its place.
-  if (!objective.model) return absl::OkStatus();
-  const RewardModel& model = *objective.model;
+  plan.policy.reset();  // An explanation computes another in its place.
+  if (!episode.model) return absl::OkStatus();
+  const RewardModel& model = *episode.model;
 
   Assign(model.belief()->UnseenFeatures(mdp.features()), *response.mutable_unseen_features());
   Assign(OverpricedFeatures(mdp, model), *response.mutable_overpriced_features());
   if (request.explain()) {
-    IRD_RETURN_IF_ERROR(
-        WriteExplanation(call, mdp, held.plan, model, *response.mutable_explanation()));
+    IRD_RETURN_IF_ERROR(WriteExplanation(call, mdp, plan, model, *response.mutable_explanation()));
   }
   if (!request.include_uncertainty()) return absl::OkStatus();
   return WriteUncertainty(call, mdp, model, *response.mutable_uncertainty());

@@ -3,7 +3,6 @@
 #include "absl/time/clock.h"
 #include "core/inference/agreement.h"
 #include "core/inference/infer.h"
-#include "core/mdp/soft_sweep.h"
 #include "server/admission/cost.h"
 #include "server/catalog/catalog.h"
 #include "server/catalog/records.h"
@@ -14,7 +13,7 @@ namespace {
 
 constexpr absl::Duration kReportInterval = absl::Milliseconds(100);
 
-absl::StatusOr<std::vector<Reference>> FindProxies(const Call& call, const v1::Posterior& message) {
+absl::StatusOr<std::vector<Reference>> FindProxies(Call& call, const v1::Posterior& message) {
   const int count = message.proxy_rewards_size();
   if (count == 0 || count > kMaxObservations) {
     return Invalid("proxy_rewards", "has ", count, " names; it must have from 1 to ",
@@ -32,34 +31,17 @@ absl::StatusOr<std::vector<Reference>> FindProxies(const Call& call, const v1::P
   return proxies;
 }
 
-int64_t InferenceBytes(const Evidence& evidence, const InferenceOptions& options, int threads) {
-  const int64_t features = std::ssize(evidence.names);
-  // The core refuses what is past this limit, with a better message than "too much memory".
-  const int64_t draws = std::min(options.sample_count * features, kMaxSampleValues);
-  // Chains may run well past the count that was asked for, and their diagnostics take copies.
-  int64_t bytes = 8 * (16 * draws + 8 * features * features);
-  for (const auto& observation : evidence.observations) {
-    bytes += 8 * features * (2 * observation->seen.size() + options.alternative_proxies.size());
-    if (const WrittenReward* written = observation->written())
-      bytes += threads * SoftSweep::Bytes(written->training);
-  }
-  return bytes;
-}
-
 // The diagnostics go into `message`.
-absl::StatusOr<RewardSamples> Sample(const Call& call, const Evidence& evidence,
+absl::StatusOr<RewardSamples> Sample(Call& call, const Evidence& evidence,
                                      const InferenceOptions& options,
                                      const ProgressCallback& progress, v1::Posterior& message) {
   if (options.has_default_prior()) {
     IRD_RETURN_IF_ERROR(
         CheckAgreement(evidence, {message.proxy_rewards().begin(), message.proxy_rewards().end()}));
   }
-  IRD_ASSIGN_OR_RETURN(
-      const Reservation scratch,
-      call.Reserve(InferenceBytes(evidence, options, call.backend().capacity.threads)));
   Inference inference;
-  IRD_RETURN_IF_ERROR(call.RunInBackground([&](const Context& context) {
-    IRD_ASSIGN_OR_RETURN(inference, Infer(evidence, options, context, progress));
+  IRD_RETURN_IF_ERROR(call.RunInBackground([&](Call& background) {
+    IRD_ASSIGN_OR_RETURN(inference, Infer(evidence, options, background.context(), progress));
     return absl::OkStatus();
   }));
   WriteDiagnostics(inference.diagnostics, *message.mutable_diagnostics());
@@ -79,14 +61,15 @@ absl::Status Complete(Call& call, v1::Posterior& message, const ProgressCallback
   if (message.has_samples()) {
     IRD_ASSIGN_OR_RETURN(samples, ToSamples(message.samples()));
   }
-  IRD_ASSIGN_OR_RETURN(Evidence evidence, GatherEvidence(std::move(observations), samples.names));
+  IRD_ASSIGN_OR_RETURN(Evidence evidence,
+                       GatherEvidence(std::move(observations), samples.names, call.context()));
   if (!message.has_samples()) {
     IRD_ASSIGN_OR_RETURN(samples, Sample(call, evidence, options, progress, message));
   }
-  IRD_RETURN_IF_ERROR(call.Hold(4 * sizeof(double) * samples.weights.size()));
   IRD_ASSIGN_OR_RETURN(const auto belief, BuildBelief(call, std::move(evidence), message,
                                                       samples.weights, record.uid));
 
+  IRD_RETURN_IF_ERROR(call.context().MakeRoom(2 * sizeof(double) * samples.weights.size()));
   v1::Posterior bulk;
   WriteSamples(samples, *bulk.mutable_samples());
   v1::InferenceOptions& filled = *message.mutable_options();
@@ -173,7 +156,7 @@ absl::Status HandleListPosteriors(Call& call, const v1::ListPosteriorsRequest& r
 
 absl::Status HandleDeletePosterior(Call& call, const v1::DeletePosteriorRequest& request,
                                    google::protobuf::Empty& /*response*/) {
-  return DeleteResource(call, kPosteriors, request.name());
+  return DeleteResource(call, kPosteriors, request.name(), request.uid());
 }
 
 }  // namespace ird::server

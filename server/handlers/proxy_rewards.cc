@@ -20,7 +20,7 @@ absl::Status HandleCreateProxyReward(Call& call, v1::CreateProxyRewardRequest& r
   proxy.clear_derived_mdp();
   proxy.clear_unpriced_features();
   proxy.clear_unmapped_features();
-  IRD_RETURN_IF_ERROR(call.Hold(4 * proxy.ByteSizeLong()));  // The record, its copy and the reply.
+  IRD_RETURN_IF_ERROR(call.context().MakeRoom(proxy.ByteSizeLong()));
   Record record = NewRecord(kProxyRewards, std::move(name), SerializeStably(proxy));
 
   const auto complete = [&]() -> absl::Status {
@@ -61,7 +61,7 @@ absl::Status HandleListProxyRewards(Call& call, const v1::ListProxyRewardsReques
 
 absl::Status HandleDeleteProxyReward(Call& call, const v1::DeleteProxyRewardRequest& request,
                                      google::protobuf::Empty& /*response*/) {
-  return DeleteResource(call, kProxyRewards, request.name());
+  return DeleteResource(call, kProxyRewards, request.name(), request.uid());
 }
 
 }  // namespace ird::server

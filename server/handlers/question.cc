@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "core/mdp/soft_sweep.h"
 #include "core/questions/behavior.h"
 #include "core/questions/question.h"
 #include "server/admission/cost.h"
@@ -17,7 +16,7 @@ namespace {
 using Request = v1::SuggestQuestionRequest;
 
 absl::StatusOr<std::optional<Trip>> ToTrip(const World& world, const Request& request) {
-  IRD_RETURN_IF_ERROR(CheckRadius(request.robot_radius()));
+  IRD_RETURN_IF_ERROR(CheckLength(request.robot_radius(), "robot_radius"));
   if (request.origin_case() == Request::ORIGIN_NOT_SET &&
       request.destination_case() == Request::DESTINATION_NOT_SET) {
     return std::nullopt;
@@ -27,17 +26,6 @@ absl::StatusOr<std::optional<Trip>> ToTrip(const World& world, const Request& re
   IRD_ASSIGN_OR_RETURN(trip.start, StartOf(world.site()->grid, request));
   IRD_ASSIGN_OR_RETURN(trip.goal, GoalOf(world.site()->grid, request));
   return trip;
-}
-
-absl::StatusOr<int64_t> QuestionBytes(const Call& call, const World& world,
-                                      const Posterior& posterior, int choices) {
-  const FeatureTable& features = world.features();
-  const int64_t samples = posterior.weights().rows();
-  const int64_t belief =
-      8 * (4 * samples + 3 * features.kind_count() + 4096) * (features.feature_count() + 4);
-  if (world.is_site()) return belief + (choices + 1) * Router::SearchBytes(world.site()->grid);
-  IRD_ASSIGN_OR_RETURN(const Mdp mdp, AdmitEpisodes(world, kMaxInferenceWork));
-  return belief + PlanBytes(mdp) + call.backend().pool.threads() * SoftSweep::Bytes(mdp);
 }
 
 void WriteQuestion(const FeatureTable& features, const Belief& belief, const Question& question,
@@ -75,12 +63,11 @@ absl::Status HandleSuggestQuestion(Call& call, const Request& request, v1::Quest
   IRD_ASSIGN_OR_RETURN(const StoredPosterior stored,
                        LoadPosterior(call, request.posterior(), "posterior"));
   const World& world = *stored_world.world;
-  IRD_ASSIGN_OR_RETURN(const int64_t bytes,
-                       QuestionBytes(call, world, *stored.belief->posterior, options.choice_count));
+  if (!world.is_site()) IRD_RETURN_IF_ERROR(AdmitEpisodes(world, kMaxInferenceWork).status());
   IRD_ASSIGN_OR_RETURN(const std::optional<Trip> trip, ToTrip(world, request));
-  IRD_ASSIGN_OR_RETURN(const Reservation memory, call.Reserve(bytes));
 
-  return call.RunInBackground([&](const Context& context) {
+  return call.RunInBackground([&](Call& background) {
+    const Context& context = background.context();
     IRD_ASSIGN_OR_RETURN(const Question question,
                          SuggestQuestion(world, stored.belief, options, context));
     WriteQuestion(world.features(), *stored.belief, question, response);

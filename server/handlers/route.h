@@ -8,5 +8,7 @@ namespace ird::server {
 
 absl::Status HandlePlanRoute(Call& call, const v1::PlanRouteRequest& request,
                              v1::PlanRouteResponse& response);
+absl::Status HandleRateCells(Call& call, const v1::RateCellsRequest& request,
+                             v1::RateCellsResponse& response);
 
 }  // namespace ird::server

@@ -3,7 +3,6 @@
 #include <numeric>
 #include <vector>
 
-#include "server/admission/cost.h"
 #include "server/convert/policy.h"
 #include "server/convert/reward.h"
 #include "server/planners/episodes.h"
@@ -44,16 +43,16 @@ void WriteOutcomes(const Mdp& mdp, const TargetPlan& plan, const v1::PlanToTarge
 absl::Status HandlePlanToTarget(Call& call, const v1::PlanToTargetRequest& request,
                                 v1::PlanToTargetResponse& response) {
   if (request.has_learning() && request.include_policy()) return NoPolicy("include_policy");
-  IRD_ASSIGN_OR_RETURN(const StoredWorld stored, ResolveWorld(call, request));
-  IRD_ASSIGN_OR_RETURN(const Objective objective, ResolveObjective(call, request));
-  IRD_ASSIGN_OR_RETURN(const Mdp mdp, AdmitEpisodes(*stored.world));
+  IRD_ASSIGN_OR_RETURN(const Setting setting, ResolveSetting(call, request, RiskUse::kTarget));
+  IRD_ASSIGN_OR_RETURN(const Episode episode, Episode::ForTarget(call, setting));
+  const Mdp& mdp = episode.mdp;
   IRD_ASSIGN_OR_RETURN(const Target target, ToTarget(request));
   if (request.include_policy()) IRD_RETURN_IF_ERROR(CheckPolicySize(mdp, /*compact=*/false));
 
-  IRD_ASSIGN_OR_RETURN(const HeldTargetPlan held, ComputeTarget(call, mdp, objective, target));
-  WriteOutcomes(mdp, held.plan, request, response);
+  IRD_ASSIGN_OR_RETURN(const TargetPlan plan, episode.Solve(mdp, target, call.context()));
+  WriteOutcomes(mdp, plan, request, response);
   if (!request.include_policy()) return absl::OkStatus();
-  return WritePolicy(call, mdp, *held.plan.policy, /*compact=*/false, *response.mutable_policy());
+  return WritePolicy(call, mdp, *plan.policy, /*compact=*/false, *response.mutable_policy());
 }
 
 }  // namespace ird::server

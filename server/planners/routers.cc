@@ -4,8 +4,6 @@
 #include <sys/resource.h>
 
 #include "absl/strings/str_format.h"
-#include "server/convert/reward.h"
-#include "server/convert/route.h"
 
 namespace ird::server {
 namespace {
@@ -13,61 +11,112 @@ namespace {
 constexpr int kBackgroundNiceness = 10;
 
 // Empty where something has no uid, and is too large to stand in a key itself.
-std::string RouterKey(const StoredWorld& world, const Reward& reward, const Risk& risk,
-                      double radius) {
-  if (world.uid.empty()) return "";
-  std::string key = absl::StrFormat("%s %a", world.uid, radius);
+std::string RatesKey(const Setting& setting) {
+  std::string key = setting.world.uid;
+  const Reward& reward = setting.reward;
+  if (key.empty()) return "";
   if (reward.belief != nullptr) {
-    absl::StrAppendFormat(&key, " posterior %s %a %d", reward.posterior_uid, risk.alpha,
-                          risk.fence);
-    for (const std::string& name : risk.zero_layers)
+    absl::StrAppendFormat(&key, " posterior %s %a %d", reward.posterior_uid, setting.risk.alpha,
+                          setting.risk.fence);
+    for (const std::string& name : setting.risk.zero_layers)
       absl::StrAppend(&key, " ", name.size(), ":", name);
     return key;
   }
   const auto* weights = std::get_if<NamedValues>(&reward.literal);
   if (weights == nullptr) return "";
-  for (const auto& [name, weight] : *weights) {
+  for (const auto& [name, weight] : *weights)
     absl::StrAppendFormat(&key, " %d:%s=%a", name.size(), name, weight);
-  }
   return key;
+}
+
+template <typename... Parts>
+std::string Extended(const std::string& key, const absl::FormatSpec<Parts...>& format,
+                     const Parts&... parts) {
+  return key.empty() ? "" : absl::StrCat(absl::StrFormat(format, parts...), " ", key);
+}
+
+Shared<Plane<float>> ClearancesOf(Call& call, const std::string& key, const CellRates& rates,
+                                  bool walls_only) {
+  return call.Cached<Plane<float>>(
+      Extended(key, "%d", walls_only), [&](Call& call) -> Shared<Plane<float>> {
+        IRD_ASSIGN_OR_RETURN(Plane<float> clearances,
+                             CostMap::FindClearances(rates, walls_only, call.context()));
+        return std::make_shared<const Plane<float>>(std::move(clearances));
+      });
+}
+
+// Work that only saves time leaves half of the memory for what cannot be done without.
+bool HasRoomToSpare(Backend& backend, int64_t bytes) {
+  const auto has_room = [&] {
+    return backend.UsedBytes() + bytes <= backend.capacity.memory_bytes / 2;
+  };
+  if (bytes < backend.capacity.memory_bytes / 2) backend.cache.FreeUntil(has_room);
+  return has_room();
 }
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<const SharedRouter>> SharedRouter::Load(const Call& call,
-                                                                       const StoredWorld& world,
-                                                                       const Reward& reward,
-                                                                       const Risk& risk,
-                                                                       double radius) {
-  if (world.world->site() == nullptr) {
-    return Invalid(world.uid.empty() ? "inline_mdp" : "mdp",
+absl::StatusOr<std::shared_ptr<const Site>> SiteOf(const Setting& setting) {
+  const StoredWorld& stored = setting.world;
+  if (stored.world->site() == nullptr) {
+    return Invalid(stored.uid.empty() ? "inline_mdp" : "mdp",
                    "is tabular, but routes are found on grids");
   }
-  // Through the world, so that its memory stays counted.
-  const std::shared_ptr<const Site> site(world.world, world.world->site().get());
-  IRD_RETURN_IF_ERROR(CheckRadius(radius));
-  const std::string key = RouterKey(world, reward, risk, radius);
-  return call.Cached<SharedRouter>(
-      key, [&]() -> absl::StatusOr<std::shared_ptr<const SharedRouter>> {
-        IRD_ASSIGN_OR_RETURN(const Reservation memory,
-                             call.Reserve(Router::SearchBytes(site->grid)));
-        IRD_ASSIGN_OR_RETURN(CellRates rates,
-                             reward.belief != nullptr
-                                 ? CellRates::Cautious(site, reward.belief, risk, call.context())
-                                 : CellRates::Literal(site, reward.literal));
-        return std::make_shared<const SharedRouter>(key, std::move(rates), radius);
-      });
+  // Through the world, so that the cache keeps that as long.
+  return std::shared_ptr<const Site>(stored.world, stored.world->site().get());
 }
 
-absl::StatusOr<Route> SharedRouter::Find(const Call& call, const Trip& trip) const {
-  IRD_ASSIGN_OR_RETURN(const Reservation memory, call.Reserve(Router::SearchBytes(grid())));
+Shared<CellRates> LoadRates(Call& call, const Setting& setting) {
+  IRD_ASSIGN_OR_RETURN(const std::shared_ptr<const Site> site, SiteOf(setting));
+  return call.Cached<CellRates>(RatesKey(setting), [&](Call& call) -> Shared<CellRates> {
+    const Reward& reward = setting.reward;
+    IRD_ASSIGN_OR_RETURN(
+        CellRates rates,
+        reward.belief != nullptr
+            ? CellRates::Cautious(site, reward.belief, setting.risk, call.context())
+            : CellRates::Literal(site, reward.literal, call.context()));
+    return std::make_shared<const CellRates>(std::move(rates));
+  });
+}
+
+Shared<Plane<float>> LoadClearances(Call& call, const Setting& setting) {
+  IRD_ASSIGN_OR_RETURN(const auto rates, LoadRates(call, setting));
+  return ClearancesOf(call, RatesKey(setting), *rates, false);
+}
+
+Shared<SharedRouter> SharedRouter::Load(Call& call, const Setting& setting, const Robot& robot) {
+  const std::string rates_key = RatesKey(setting);
+  const std::string key =
+      Extended(rates_key, "%a %a %d", robot.radius, robot.margin.value_or(-1), robot.walls_only);
+  return call.Cached<SharedRouter>(key, [&](Call& call) -> Shared<SharedRouter> {
+    IRD_ASSIGN_OR_RETURN(auto rates, LoadRates(call, setting));
+    std::shared_ptr<const Plane<float>> clearances;
+    if (robot.margin) {
+      IRD_ASSIGN_OR_RETURN(clearances, ClearancesOf(call, rates_key, *rates, robot.walls_only));
+    }
+    IRD_ASSIGN_OR_RETURN(CostMap map, CostMap::Create(std::move(rates), robot,
+                                                      std::move(clearances), call.context()));
+    return std::make_shared<const SharedRouter>(key, std::move(map));
+  });
+}
+
+absl::StatusOr<Route> SharedRouter::Find(Call& call, const Trip& trip) const {
   IRD_ASSIGN_OR_RETURN(Route route, router_.Find(SensedMap(router_.map()), trip, call.context()));
-  if (router_.ClaimLandmarks()) {
-    placer_ = std::jthread([this](const std::stop_token& stop) {
+  Backend& backend = call.backend();
+  if (!key_.empty() && backend.UsedBytes() < backend.capacity.memory_bytes / 2 &&
+      router_.ClaimLandmarks()) {
+    placer_ = std::jthread([this, &backend](const std::stop_token& stop) {
       setpriority(PRIO_PROCESS, 0, kBackgroundNiceness);  // On Linux, of this thread alone.
-      const Context context = {.interrupt = [&] {
-        return stop.stop_requested() ? absl::CancelledError() : absl::OkStatus();
-      }};
+      // It may not evict anything, since that could be this very router.
+      const Context context = {
+          .interrupt =
+              [&] { return stop.stop_requested() ? absl::CancelledError() : absl::OkStatus(); },
+          .make_room =
+              [&](int64_t bytes) {
+                return backend.UsedBytes() + bytes < backend.capacity.memory_bytes * 3 / 4
+                           ? absl::OkStatus()
+                           : absl::CancelledError();
+              }};
       // Storing and learning leave map-sized holes in the heap, and so does this.
       malloc_trim(0);
       router_.PlaceLandmarks(context).IgnoreError();  // It fails only when stopped.
@@ -77,17 +126,12 @@ absl::StatusOr<Route> SharedRouter::Find(const Call& call, const Trip& trip) con
   return route;
 }
 
-absl::StatusOr<std::shared_ptr<const GoalField>> SharedRouter::LoadField(const Call& call,
-                                                                         int goal) const {
-  if (router_.map().square(goal).marks != 0) return nullptr;
-  // Fields only save time, so they leave half of the budget for what cannot be done without.
-  const MemoryBudget& memory = call.backend().memory;
-  const std::string key = key_.empty() ? "" : absl::StrCat(goal, " ", key_);
-  auto field =
-      call.Cached<GoalField>(key, [&]() -> absl::StatusOr<std::shared_ptr<const GoalField>> {
-        const int64_t bytes = Router::SearchBytes(grid());
-        call.backend().cache.Free(memory.reserved() + bytes - memory.limit() / 2);
-        if (memory.reserved() + bytes > memory.limit() / 2) return absl::ResourceExhaustedError("");
+Shared<GoalField> SharedRouter::LoadField(Call& call, int goal) const {
+  if (router_.map().steering() || router_.map().square(goal).marks != 0) return nullptr;
+  Shared<GoalField> field =
+      call.Cached<GoalField>(Extended(key_, "%d", goal), [&](Call& call) -> Shared<GoalField> {
+        if (!HasRoomToSpare(call.backend(), Labels::Bytes(grid())))
+          return absl::ResourceExhaustedError("");
         auto made = std::make_shared<GoalField>(grid());
         IRD_RETURN_IF_ERROR(made->Flood(router_.map(), goal, call.context()));
         return made;
@@ -96,12 +140,15 @@ absl::StatusOr<std::shared_ptr<const GoalField>> SharedRouter::LoadField(const C
   return field;
 }
 
-absl::StatusOr<std::shared_ptr<const SharedRouter>> ResolveRouter(
-    const Call& call, const v1::PlanRouteRequest& request) {
-  IRD_ASSIGN_OR_RETURN(const Risk risk, ToRisk(request.risk(), request.reward(), RiskUse::kRoute));
-  IRD_ASSIGN_OR_RETURN(const StoredWorld world, ResolveWorld(call, request));
-  IRD_ASSIGN_OR_RETURN(const Reward reward, ResolveReward(call, request.reward()));
-  return SharedRouter::Load(call, world, reward, risk, request.robot_radius());
+absl::StatusOr<std::vector<Detour>> FindDetours(Call& call, const Setting& setting, Robot robot,
+                                                const SensedMap& map, Trip trip,
+                                                const Route& route) {
+  if (route.states.size() < 2 || route.obstacle) return std::vector<Detour>();
+  robot.walls_only = true;
+  IRD_ASSIGN_OR_RETURN(const auto plain, SharedRouter::Load(call, {.world = setting.world}, robot));
+  if (trip.goal.state != route.states.back()) trip.goal = route.states.back();
+  IRD_ASSIGN_OR_RETURN(const Route direct, plain->Find(call, trip));
+  return direct.obstacle ? std::vector<Detour>() : ird::FindDetours(map, route, direct);
 }
 
 }  // namespace ird::server

@@ -69,6 +69,9 @@ void AddOperations(CLI::App& app, Flags& flags, std::string& log_level) {
                   "Log calls and control steps that take longer");
   group.AddNumber("max-connection-age", "SECONDS", flags.max_connection_age_seconds, 0, 1'000'000,
                   "Have clients reconnect this often, to find new replicas; 0 is never");
+  group.AddNumber(
+      "outage-grace", "SECONDS", flags.capacity.outage_grace_seconds, 0.0, 1e9,
+      "While the database is out, serve robots what it confirmed at most this long ago");
   group.AddNumber("drain-delay", "SECONDS", flags.drain_delay_seconds, 0.0, 1e6,
                   "After SIGTERM, go on taking calls this long while reporting NOT_SERVING");
   group.AddNumber("drain-timeout", "SECONDS", flags.drain_timeout_seconds, 0.0, 1e6,
@@ -80,7 +83,6 @@ void AddOperations(CLI::App& app, Flags& flags, std::string& log_level) {
 std::variant<Flags, int> ParseFlags(int argc, char** argv) {
   const Machine machine = WithinCgroups(Hardware());
   Flags flags = {.capacity = {.threads = machine.processors}};
-  // The rest is for gRPC's buffers, the threads' stacks and the error in the estimates.
   int memory_mib = static_cast<int>(machine.memory_bytes / 2 >> 20);
   int cache_mib = 0;
   std::string log_level = "info";
@@ -99,7 +101,7 @@ std::variant<Flags, int> ParseFlags(int argc, char** argv) {
   capacity.AddNumber("threads", "N", flags.capacity.threads, 1, 1024,
                      "The size of the compute pool; by default the CPU quota");
   capacity.AddNumber("memory", "MIB", memory_mib, 16, 1 << 30,
-                     "For calls, streams and the cache; by default half the memory limit");
+                     "What the server may use; by default half the memory limit");
   const CLI::Option* cache =
       capacity
           .AddNumber("cache", "MIB", cache_mib, 0, 1 << 30,

@@ -11,10 +11,10 @@ namespace {
 
 // By default glibc hands a plan's few megabytes back after every call, and faulting them in again
 // takes longer than the plan. What it keeps instead is bounded by having few arenas.
-void KeepScratchMemory(int threads) {
-  mallopt(M_MMAP_THRESHOLD, 8 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
-  mallopt(M_ARENA_MAX, threads);
+void KeepScratchMemory(const Capacity& capacity) {
+  mallopt(M_MMAP_THRESHOLD, std::min<int64_t>(8 << 20, capacity.memory_bytes / 128));
+  mallopt(M_TRIM_THRESHOLD, std::min<int64_t>(32 << 20, capacity.memory_bytes / 64));
+  mallopt(M_ARENA_MAX, capacity.threads);
 }
 
 absl::Status Run(const Flags& flags) {
@@ -27,7 +27,7 @@ absl::Status Run(const Flags& flags) {
   // Debian's Abseil is built with this debugging aid on, which puts a global lock under every
   // mutex.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  KeepScratchMemory(flags.capacity.threads);
+  KeepScratchMemory(flags.capacity);
   return Serve(flags);
 }
 

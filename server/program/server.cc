@@ -9,9 +9,10 @@
 #include <future>
 #include <iostream>
 
+#include "absl/cleanup/cleanup.h"
+#include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "grpc/health/v1/health.grpc.pb.h"
-#include "server/admission/cost.h"
 #include "server/program/service.h"
 
 namespace ird::server {
@@ -30,7 +31,8 @@ void AdoptLibraryLogs() {
   google::protobuf::SetLogHandler(nullptr);
 }
 
-std::shared_ptr<grpc::ServerCredentials> Transport(const Credentials& credentials) {
+std::shared_ptr<grpc::ServerCredentials> Transport(const CurrentCredentials& current) {
+  const Credentials credentials = *current.get();
   if (!credentials.has_tls()) return grpc::InsecureServerCredentials();
   // A certificate is checked if it is shown, but not demanded: a token will do, and health is open.
   grpc::SslServerCredentialsOptions options(credentials.client_ca().empty()
@@ -39,16 +41,16 @@ std::shared_ptr<grpc::ServerCredentials> Transport(const Credentials& credential
   options.pem_root_certs = credentials.client_ca();
   options.pem_key_cert_pairs = {{credentials.key(), credentials.certificate()}};
   std::shared_ptr<grpc::ServerCredentials> tls = grpc::SslServerCredentials(options);
-  tls->SetAuthMetadataProcessor(GuardReflection(credentials));
+  tls->SetAuthMetadataProcessor(GuardReflection(current));
   return tls;
 }
 
 absl::StatusOr<Listener> Listen(grpc::ServerBuilder& builder, Address address,
-                                const Credentials& credentials) {
+                                const std::shared_ptr<grpc::ServerCredentials>& transport) {
   // Otherwise two servers would share a port in silence.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   const std::string wanted = address.ToString();
-  builder.AddListeningPort(wanted, Transport(credentials), &address.port);
+  builder.AddListeningPort(wanted, transport, &address.port);
   std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
   if (server == nullptr) {
     return absl::UnavailableError(absl::StrCat(
@@ -60,18 +62,17 @@ absl::StatusOr<Listener> Listen(grpc::ServerBuilder& builder, Address address,
 
 void Configure(grpc::ServerBuilder& builder, const Flags& flags) {
   const Capacity& capacity = flags.capacity;
-  // Each call has a thread. The gates refuse first; this bounds callers that never send a request.
+  // Only reflection runs on gRPC's own threads.
   grpc::ResourceQuota quota;
-  quota.SetMaxThreads(capacity.streams + 4 * capacity.queue_length + 4 * capacity.threads + 256);
-  quota.Resize(capacity.memory_bytes / 2);
+  quota.SetMaxThreads(32);
+  quota.Resize(capacity.memory_bytes);  // A last resort: past it, gRPC cuts off any call.
   builder.SetResourceQuota(quota);
-  // A larger request could not be parsed, built and stored within the budget anyway.
-  builder.SetMaxReceiveMessageSize(std::min<int64_t>(kMaxMessageBytes, capacity.memory_bytes / 4));
+  // Otherwise a call that is waiting for its turn may already send megabytes.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.SetMaxReceiveMessageSize(capacity.max_request_bytes());
   // gRPC inflates a message before it checks the size, which nothing would then bound.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
-  // With gRPC's default of 2, overlapping calls start and end a thread each.
-  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 8);
 
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
@@ -89,42 +90,72 @@ absl::StatusOr<Listener> ListenForProbes(const std::string& text) {
   grpc::ServerBuilder builder;
   grpc::ResourceQuota quota;
   builder.SetResourceQuota(quota.SetMaxThreads(16));
-  return Listen(builder, address, Credentials());
+  return Listen(builder, address, grpc::InsecureServerCredentials());
 }
 
-// Takes no new call, lets those in progress finish, and then cuts off whatever is left: streams of
-// robots that are standing still, and watchers of the health.
-void Drain(grpc::Server& server, const Service& service, absl::Duration timeout) {
+// Until the server has `closed`, lets the calls in progress finish, and then cuts off whatever is
+// left: streams of robots that are standing still, and watchers of the health.
+void Drain(grpc::Server& server, const Service& service, absl::Duration timeout,
+           const std::future<void>& closed) {
   const absl::Time deadline = absl::Now() + timeout;
-  const std::future<void> closed = std::async(std::launch::async, [&] { server.Shutdown(); });
   const auto wait = [&](int milliseconds) {
     return closed.wait_for(std::chrono::milliseconds(milliseconds)) == std::future_status::ready;
   };
   while (!wait(10) && service.calls_in_progress() > 0 && absl::Now() < deadline) continue;
   if (!wait(500)) grpc_server_cancel_all_calls(server.c_server());
+  closed.wait();
+}
+
+// Reads the credentials again at each SIGHUP. The first signal to stop is told to `stop`.
+void HandleSignals(const sigset_t& signals, CurrentCredentials& credentials,
+                   absl::Notification& stop, const std::atomic<bool>& over) {
+  for (int signal = 0; sigwait(&signals, &signal) == 0 && !over;) {
+    // Process 1 of a container is not ended by a signal's default action.
+    if (signal != SIGHUP && stop.HasBeenNotified()) std::_Exit(128 + signal);
+    if (signal != SIGHUP) {
+      stop.Notify();
+      continue;
+    }
+    const std::shared_ptr<const Credentials> old = credentials.get();
+    if (const absl::Status status = credentials.Reload(); !status.ok()) {
+      Log(LogLevel::kError, "credentials not read; the old ones stay",
+          {{"message", status.message()}});
+    } else if (const auto fresh = credentials.get(); fresh->certificate() != old->certificate() ||
+                                                     fresh->client_ca() != old->client_ca()) {
+      Log(LogLevel::kWarning, "tokens read again; the new certificates need a restart");
+    } else {
+      Log(LogLevel::kInfo, "tokens read again");
+    }
+  }
 }
 
 }  // namespace
 
 absl::Status Serve(const Flags& flags) {
-  sigset_t stop;
-  sigemptyset(&stop);
-  sigaddset(&stop, SIGTERM);
-  sigaddset(&stop, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &stop, nullptr);
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   const LogWriter log(flags.log_level);
   AdoptLibraryLogs();
 
   IRD_ASSIGN_OR_RETURN(const Address address, Address::Parse(flags.listen, "--listen"));
-  IRD_ASSIGN_OR_RETURN(const Credentials credentials, Credentials::Load(flags.credentials));
-  if (const absl::Status exposure = credentials.CheckExposure(address); !exposure.ok()) {
+  IRD_ASSIGN_OR_RETURN(Credentials loaded, Credentials::Load(flags.credentials));
+  if (const absl::Status exposure = loaded.CheckExposure(address); !exposure.ok()) {
     if (!flags.insecure) return exposure;
     Log(LogLevel::kWarning, "listening beyond loopback without TLS or without credentials");
   }
+  CurrentCredentials credentials(flags.credentials, std::move(loaded));
+  absl::Notification stop;
+  std::atomic<bool> over = false;
+  std::jthread signal_handler([&] { HandleSignals(signals, credentials, stop, over); });
+  const absl::Cleanup end_handler = [&] {
+    over = true;
+    pthread_kill(signal_handler.native_handle(), SIGHUP);
+  };
   IRD_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenStore(flags.store));
   Backend backend(*store, flags.capacity);
   Metrics metrics(backend);
-  Service service(backend, credentials, metrics, flags.slow_call_seconds);
 
   std::string metrics_address;
   if (!flags.metrics_listen.empty()) {
@@ -136,8 +167,13 @@ absl::Status Serve(const Flags& flags) {
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
   Configure(builder, flags);
-  IRD_ASSIGN_OR_RETURN(const Listener api,
-                       Listen(builder.RegisterService(&service), address, credentials));
+  Service service(backend, credentials, metrics, flags.slow_call_seconds, builder);
+  IRD_ASSIGN_OR_RETURN(const Listener api, Listen(builder, address, Transport(credentials)));
+  service.Start();
+  const absl::Cleanup end_service = [&] {
+    api.server->Shutdown(std::chrono::system_clock::now());
+    service.Join();
+  };
   Listener probes;
   if (!flags.health_listen.empty()) {
     IRD_ASSIGN_OR_RETURN(probes, ListenForProbes(flags.health_listen));
@@ -154,15 +190,20 @@ absl::Status Serve(const Flags& flags) {
        {"threads", static_cast<double>(flags.capacity.threads)},
        {"memory_mib", static_cast<double>(flags.capacity.memory_bytes >> 20)}});
 
-  int signal = 0;
-  sigwait(&stop, &signal);
-  pthread_sigmask(SIG_UNBLOCK, &stop, nullptr);  // A second signal ends the process at once.
+  // Started now, since by then there may be no thread to have.
+  absl::Notification close;
+  const std::future<void> closed = std::async(std::launch::async, [&] {
+    close.WaitForNotification();
+    api.server->Shutdown();
+  });
+  stop.WaitForNotification();
   Log(LogLevel::kInfo, "draining");
   api.server->GetHealthCheckService()->Shutdown();
   if (probes.server != nullptr) probes.server->GetHealthCheckService()->Shutdown();
   absl::SleepFor(absl::Seconds(flags.drain_delay_seconds));
   backend.draining = true;
-  Drain(*api.server, service, absl::Seconds(flags.drain_timeout_seconds));
+  close.Notify();
+  Drain(*api.server, service, absl::Seconds(flags.drain_timeout_seconds), closed);
   if (probes.server != nullptr) probes.server->Shutdown(std::chrono::system_clock::now());
   Log(LogLevel::kInfo, "stopped");
   return absl::OkStatus();

@@ -1,27 +1,31 @@
 #include "server/program/service.h"
 
-#include <grpcpp/support/method_handler.h>
-
 #include <chrono>
+#include <semaphore>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+#include "server/admission/heap.h"
+#include "server/convert/error.h"
 #include "server/operations/log.h"
 
 namespace ird::server {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Message = google::protobuf::Message;
 using Metadata = grpc::AuthMetadataProcessor::InputMetadata;
 
-// Asking gRPC whether a caller has gone costs a system call.
-constexpr Clock::duration kPollInterval = std::chrono::milliseconds(2);
-constexpr size_t kSmallResponseBytes = 1 << 16;
+// Reading a message of this size takes about as long as handing the lead over.
+constexpr size_t kSmallRequestBytes = 1 << 10;
 
 double SecondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-bool IsStream(const Method& method) { return method.gate == &Backend::streams; }
+absl::Status NoThread() { return Busy("the server can start no more threads; try again later"); }
 
 absl::string_view View(const grpc::string_ref& text) { return {text.data(), text.size()}; }
 
@@ -38,17 +42,12 @@ std::optional<absl::string_view> Subject(const grpc::AuthContext& peer) {
   return View(values.front());
 }
 
-// Clients drop a status whose message, percent-encoded, is over 8 KiB.
-std::string Shorten(absl::string_view message) {
-  size_t length = 2000;
-  if (message.size() <= length) return std::string(message);
-  while (length > 0 && (message[length] & 0xC0) == 0x80) --length;  // Inside a UTF-8 character.
-  return absl::StrCat(message.substr(0, length), "...");
-}
-
 // The two libraries number their codes alike.
 grpc::Status ToGrpc(const absl::Status& status) {
-  return {static_cast<grpc::StatusCode>(status.code()), Shorten(status.message())};
+  if (status.ok()) return grpc::Status::OK;
+  const v1::Error error = ToError(status);
+  return {static_cast<grpc::StatusCode>(status.code()), error.message(),
+          ErrorDetails(status.code(), error)};
 }
 
 LogLevel LevelOf(absl::StatusCode code) {
@@ -62,153 +61,293 @@ LogLevel LevelOf(absl::StatusCode code) {
 
 class ReflectionGuard final : public grpc::AuthMetadataProcessor {
  public:
-  explicit ReflectionGuard(const Credentials& credentials) : credentials_(credentials) {}
+  explicit ReflectionGuard(const CurrentCredentials& credentials) : credentials_(credentials) {}
 
   bool IsBlocking() const override { return false; }
 
   grpc::Status Process(const Metadata& metadata, grpc::AuthContext* peer,
                        OutputMetadata* /*consumed*/, OutputMetadata* /*response*/) override {
     if (!absl::StartsWith(Header(metadata, ":path").value_or(""), "/grpc.reflection.")) return {};
-    return ToGrpc(
-        credentials_.Authorize(Header(metadata, "authorization"), Subject(*peer), Role::kRobot));
+    return ToGrpc(credentials_.get()->Authorize(Header(metadata, "authorization"), Subject(*peer),
+                                                Role::kRobot));
   }
 
  private:
-  const Credentials& credentials_;
+  const CurrentCredentials& credentials_;
 };
 
 }  // namespace
 
-std::shared_ptr<grpc::AuthMetadataProcessor> GuardReflection(const Credentials& credentials) {
+std::shared_ptr<grpc::AuthMetadataProcessor> GuardReflection(
+    const CurrentCredentials& credentials) {
   return std::make_shared<ReflectionGuard>(credentials);
 }
 
-class Service::Caller final : public Exchange {
+// One call. It lives until the last of its operations has come back from gRPC. Only one of them,
+// besides the notice of its end, is ever outstanding, so it needs no lock.
+class Service::Rpc {
  public:
-  Caller(Service& service, const Method& method, grpc::ServerContext& context, Stream& stream)
-      : service_(service), method_(method), context_(context), stream_(stream) {}
-
-  std::optional<absl::string_view> Read() override {
-    grpc::ByteBuffer buffer;
-    if (!stream_.Read(&buffer)) return std::nullopt;
-    read_at_ = Clock::now();
-    if (!buffer.TrySingleSlice(&request_).ok() && !buffer.DumpToSingleSlice(&request_).ok()) {
-      return std::nullopt;
-    }
-    return absl::string_view(reinterpret_cast<const char*>(request_.begin()), request_.size());
-  }
-
-  void Release() override { request_ = grpc::Slice(); }
-
-  bool Write(const google::protobuf::Message& response, bool last) override {
-    const size_t size = response.ByteSizeLong();
-    grpc_slice bytes = grpc_slice_malloc(size);
-    response.SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
-    const grpc::Slice slice(bytes, grpc::Slice::STEAL_REF);
-    // A small last response goes out with the status. A large one is waited for here, where its
-    // memory is still reserved.
-    grpc::WriteOptions options;
-    if (last && size <= kSmallResponseBytes) options.set_last_message();
-    const bool sent = stream_.Write(grpc::ByteBuffer(&slice, 1), options);
-    if (IsStream(method_)) {
-      const double seconds = SecondsSince(read_at_);
-      service_.metrics_.TimeControlStep(seconds);
-      service_.Report(method_, context_, absl::OkStatus(), seconds);
-    }
-    return sent;
-  }
-
-  // For any thread. One at a time asks gRPC, which lets only a few wait on a call at once.
-  absl::Status Interruption() {
-    const Clock::time_point now = Clock::now();
-    if (now >= next_poll_.load() && !polling_.test_and_set()) {
-      if (code_ == absl::StatusCode::kOk) code_ = Poll();
-      next_poll_ = now + kPollInterval;
-      polling_.clear();
-    }
-    const absl::StatusCode code = code_;
-    if (code == absl::StatusCode::kOk) return absl::OkStatus();
-    return {code, code == absl::StatusCode::kCancelled ? "the call was cancelled"
-                                                       : "the caller's deadline has passed"};
+  // Waits for the next caller.
+  explicit Rpc(Service& service)
+      : service_(service), backend_(service.backend_), stream_(&context_) {
+    ++service.rpcs_;
+    context_.AsyncNotifyWhenDone(Expect(on_done_));
+    grpc::ServerCompletionQueue* queue = service.queue_.get();
+    service.generic_.RequestCall(&context_, &stream_, queue, queue, Expect(on_call_));
   }
 
  private:
-  absl::StatusCode Poll() const {
-    // The caller's own timer starts a little before ours, and cancels the call when it fires.
-    const auto left = context_.deadline() - std::chrono::system_clock::now();
-    const bool cancelled = context_.IsCancelled();
-    if (left <= std::chrono::milliseconds(cancelled ? 20 : 0)) {
-      return absl::StatusCode::kDeadlineExceeded;
+  using Lead = Pollers::Lead;
+
+  struct Tag final : Pollers::Event {
+    Tag(Rpc* rpc, void (Rpc::*method)(bool, Lead&)) : rpc(rpc), method(method) {}
+
+    void Handle(bool ok, Lead& lead) override {
+      (rpc->*method)(ok, lead);
+      if (--rpc->references_ > 0) return;
+      std::atomic<int>& rpcs = rpc->service_.rpcs_;
+      delete rpc;
+      --rpcs;
     }
-    return cancelled ? absl::StatusCode::kCancelled : absl::StatusCode::kOk;
+
+    Rpc* rpc;
+    void (Rpc::*method)(bool, Lead&);
+  };
+
+  Pollers::Event* Expect(Tag& tag) {
+    ++references_;
+    return &tag;
+  }
+
+  void OnCall(bool ok, Lead& lead) {
+    if (!ok) {
+      --references_;  // A call that never began gets no notice of its end.
+      return;
+    }
+    new Rpc(service_);
+    began_ = Clock::now();
+    absl::string_view name = context_.method();
+    const bool ours = absl::ConsumePrefix(&name, absl::StrCat("/", kServiceName, "/"));
+    const absl::Span<const Method> methods = Methods();
+    method_ = std::ranges::find(methods, name, &Method::name);
+    if (!ours || method_ == methods.end()) {
+      method_ = nullptr;
+      return stream_.Finish({grpc::UNIMPLEMENTED, "this server has no such method"},
+                            Expect(on_finished_));
+    }
+    service_.calls_in_progress_ += int{!method_->is_stream()};
+    ++backend_.calls;
+    const absl::Status status = Guarded(lead, [&] { return Admit(); });
+    status.ok() ? stream_.Read(&request_, Expect(on_read_)) : Finish(status);
+  }
+
+  absl::Status Admit() {
+    IRD_RETURN_IF_ERROR(Authorize());
+    call_.emplace(backend_, [this] { return Interruption(); });
+    if (method_->is_stream() || method_->is_upload()) {
+      Gate& gate = method_->is_stream() ? backend_.streams : backend_.uploads;
+      IRD_ASSIGN_OR_RETURN(turn_, gate.Enter(call_->context()));
+    }
+    if (method_->is_upload()) IRD_RETURN_IF_ERROR(AwaitRoomToArrive());
+    responder_ = method_->open(*call_, [this](const Message& report) { Report(report); });
+    return absl::OkStatus();
+  }
+
+  absl::Status AwaitRoomToArrive() {
+    while (backend_.arriving++ > 0 && backend_.UsedBytes() > backend_.capacity.memory_bytes) {
+      --backend_.arriving;
+      IRD_RETURN_IF_ERROR(Interruption());
+      absl::SleepFor(absl::Milliseconds(2));
+    }
+    arriving_ = true;
+    return absl::OkStatus();
+  }
+
+  void LeaveTurn() {
+    backend_.arriving -= int{std::exchange(arriving_, false)};
+    turn_.reset();
+  }
+
+  // Again whenever the credentials have been read anew.
+  absl::Status Authorize() {
+    const int version = service_.credentials_.version();
+    if (std::exchange(authorized_version_, version) == version) return absl::OkStatus();
+    return service_.credentials_.get()->Authorize(
+        Header(context_.client_metadata(), "authorization"), Subject(*context_.auth_context()),
+        method_->role);
+  }
+
+  void OnRead(bool ok, Lead& lead) {
+    const Clock::time_point read_at = Clock::now();
+    grpc::ByteBuffer reply;
+    const absl::Status status = Guarded(lead, [&] {
+      if (ok) return Answer(reply);
+      IRD_RETURN_IF_ERROR(Interruption());
+      return method_->is_stream() ? absl::OkStatus() : Invalid("request", "none arrived");
+    });
+    if (!ok || !status.ok()) return Finish(status);
+    if (!method_->is_stream()) return Finish(status, &reply);
+    const double seconds = SecondsSince(read_at);
+    service_.metrics_.TimeControlStep(seconds);
+    LogIfNotable(status, seconds);
+    answered_ = true;
+    stream_.Write(reply, Expect(on_written_));
+  }
+
+  absl::Status Answer(grpc::ByteBuffer& reply) {
+    IRD_RETURN_IF_ERROR(Authorize());
+    call_->MeterThisThread();
+    if (!answered_ || request_.Length() > kSmallRequestBytes) IRD_RETURN_IF_ERROR(Interruption());
+    std::string wire;
+    {
+      std::vector<grpc::Slice> slices;
+      IRD_RETURN_IF_ERROR(call_->context().MakeRoom(request_.Length()));
+      wire.reserve(request_.Length());
+      request_.Dump(&slices);
+      request_.Clear();
+      for (grpc::Slice& slice : slices) {
+        wire.append(reinterpret_cast<const char*>(slice.begin()), slice.size());
+        slice = {};
+      }
+    }
+    if (method_->is_upload()) LeaveTurn();
+    IRD_ASSIGN_OR_RETURN(const Message* response, responder_->Answer(std::move(wire)));
+    return Serialize(*response, reply);
+  }
+
+  // Into memory of ours, which so stays counted until it has been sent.
+  absl::Status Serialize(const Message& message, grpc::ByteBuffer& buffer) {
+    const size_t size = message.ByteSizeLong();
+    if (size > kSmallRequestBytes) IRD_RETURN_IF_ERROR(call_->context().MakeRoom(size));
+    auto* bytes = new uint8_t[size];
+    const grpc::Slice slice(bytes, size, [](void* sent) { delete[] static_cast<uint8_t*>(sent); });
+    message.SerializeWithCachedSizesToArray(bytes);
+    buffer = grpc::ByteBuffer(&slice, 1);
+    return absl::OkStatus();
+  }
+
+  void OnWritten(bool ok, Lead& lead) {
+    if (ok && !backend_.draining) return stream_.Read(&request_, Expect(on_read_));
+    lead.HandOver();
+    Finish(ok ? Because("SHUTTING_DOWN",
+                        absl::UnavailableError("the server is shutting down; resume on another"))
+              : absl::CancelledError("the caller has gone"));
+  }
+
+  // On the handler's thread, which waits until the report has left.
+  void Report(const Message& report) {
+    grpc::ByteBuffer buffer;
+    if (!Serialize(report, buffer).ok()) return;
+    stream_.Write(buffer, Expect(on_reported_));
+    reported_.acquire();
+  }
+  void OnReported(bool /*ok*/, Lead& /*lead*/) { reported_.release(); }
+
+  void Finish(const absl::Status& status, const grpc::ByteBuffer* reply = nullptr) {
+    responder_.reset();
+    call_.reset();
+    LeaveTurn();
+    --backend_.calls;
+    const double seconds = SecondsSince(began_);
+    service_.metrics_.CountCall(method_->name, status.code());
+    if (!method_->is_stream()) service_.metrics_.TimeCall(method_->name, seconds);
+    if (!method_->is_stream() || !status.ok()) LogIfNotable(status, seconds);
+    if (reply == nullptr) return stream_.Finish(ToGrpc(status), Expect(on_finished_));
+    stream_.WriteAndFinish(*reply, {}, grpc::Status::OK, Expect(on_finished_));
+  }
+
+  void OnFinished(bool /*ok*/, Lead& /*lead*/) {
+    if (method_ != nullptr && !method_->is_stream()) --service_.calls_in_progress_;
+  }
+
+  void OnDone(bool /*ok*/, Lead& /*lead*/) { cancelled_ = context_.IsCancelled(); }
+
+  // Runs `work`, whose first poll for an interruption hands `lead` over.
+  absl::Status Guarded(Lead& lead, absl::FunctionRef<absl::Status()> work) {
+    lead_ = &lead;
+    const absl::Cleanup done = [] { PromiseHeap(0); };
+    try {
+      return work();
+    } catch (const std::bad_alloc&) {
+      return Busy("the server ran out of memory; try again later");
+    } catch (const std::system_error& error) {
+      return error.code() == std::errc::resource_unavailable_try_again
+                 ? NoThread()
+                 : absl::InternalError(error.what());
+    } catch (const std::exception& error) {
+      return absl::InternalError(error.what());
+    }
+  }
+
+  // For any thread. With no thread to spare, a robot that is under way is served all the same.
+  absl::Status Interruption() {
+    if (!lead_->HandOver() && !answered_) return NoThread();
+    // The caller's own timer starts a little before ours, and cancels the call when it fires.
+    const bool cancelled = cancelled_;
+    if (context_.deadline() - std::chrono::system_clock::now() <=
+        std::chrono::milliseconds(cancelled ? 20 : 0)) {
+      return absl::DeadlineExceededError("the caller's deadline has passed");
+    }
+    return cancelled ? absl::CancelledError("the call was cancelled") : absl::OkStatus();
+  }
+
+  void LogIfNotable(const absl::Status& status, double seconds) const {
+    if (status.ok() && seconds < service_.slow_call_seconds_) return;
+    Log(LevelOf(status.code()), status.ok() ? "slow call" : "failed call",
+        {{"method", method_->name},
+         {"code", absl::StatusCodeToString(status.code())},
+         {"seconds", seconds},
+         {"peer", context_.peer()},
+         {"subject", Subject(*context_.auth_context()).value_or("")},
+         {"message", ToError(status).message()}});
   }
 
   Service& service_;
-  const Method& method_;
-  grpc::ServerContext& context_;
-  Stream& stream_;
-  grpc::Slice request_;
-  Clock::time_point read_at_;
-  std::atomic<Clock::time_point> next_poll_ = Clock::now() + kPollInterval;
-  std::atomic_flag polling_;
-  std::atomic<absl::StatusCode> code_ = absl::StatusCode::kOk;
+  Backend& backend_;
+  grpc::GenericServerContext context_;
+  grpc::GenericServerAsyncReaderWriter stream_;
+  std::atomic<int> references_ = 0;
+  Tag on_call_{this, &Rpc::OnCall};
+  Tag on_read_{this, &Rpc::OnRead};
+  Tag on_written_{this, &Rpc::OnWritten};
+  Tag on_reported_{this, &Rpc::OnReported};
+  Tag on_finished_{this, &Rpc::OnFinished};
+  Tag on_done_{this, &Rpc::OnDone};
+
+  const Method* method_ = nullptr;
+  Clock::time_point began_;
+  int authorized_version_ = -1;
+  bool arriving_ = false;
+  bool answered_ = false;
+  std::atomic<bool> cancelled_ = false;
+  Lead* lead_ = nullptr;
+  std::binary_semaphore reported_{0};
+  grpc::ByteBuffer request_;
+  Gate::Turn turn_;  // Among the streams or the uploads.
+  std::optional<Call> call_;
+  std::unique_ptr<Responder> responder_;
 };
 
-Service::Service(Backend& backend, const Credentials& credentials, Metrics& metrics,
-                 double slow_call_seconds)
+Service::Service(Backend& backend, const CurrentCredentials& credentials, Metrics& metrics,
+                 double slow_call_seconds, grpc::ServerBuilder& builder)
     : backend_(backend),
       credentials_(credentials),
       metrics_(metrics),
-      slow_call_seconds_(slow_call_seconds) {
-  using grpc::internal::RpcServiceMethod;
-  using Handler = grpc::internal::BidiStreamingHandler<Service, grpc::ByteBuffer, grpc::ByteBuffer>;
-  paths_.reserve(Methods().size());
-  for (const Method& method : Methods()) {
-    const auto serve = [&method](Service* service, grpc::ServerContext* context, Stream* stream) {
-      return service->Serve(method, *context, *stream);
-    };
-    paths_.push_back(absl::StrCat("/", kServiceName, "/", method.name));
-    AddMethod(new RpcServiceMethod(paths_.back().c_str(), RpcServiceMethod::BIDI_STREAMING,
-                                   new Handler(serve, this)));
-  }
+      slow_call_seconds_(slow_call_seconds),
+      queue_(builder.AddCompletionQueue()) {
+  builder.RegisterAsyncGenericService(&generic_);
 }
 
-grpc::Status Service::Serve(const Method& method, grpc::ServerContext& context, Stream& stream) {
-  const Clock::time_point start = Clock::now();
-  const bool counted = !IsStream(method);
-  calls_in_progress_ += counted;
-  absl::Status status = credentials_.Authorize(Header(context.client_metadata(), "authorization"),
-                                               Subject(*context.auth_context()), method.role);
-  if (status.ok()) {
-    Caller caller(*this, method, context, stream);
-    try {
-      Call call(backend_, [&caller] { return caller.Interruption(); });
-      status = method.serve(call, caller);
-    } catch (const std::bad_alloc&) {
-      status = absl::ResourceExhaustedError("the server ran out of memory; try again later");
-    } catch (const std::exception& error) {
-      status = absl::InternalError(error.what());
-    }
-  }
-  calls_in_progress_ -= counted;
-
-  const double seconds = SecondsSince(start);
-  metrics_.CountCall(method.name, status.code());
-  if (counted) metrics_.TimeCall(method.name, seconds);
-  if (counted || !status.ok()) Report(method, context, status, seconds);
-  return ToGrpc(status);
+void Service::Join() {
+  while (rpcs_ > 0) absl::SleepFor(absl::Milliseconds(1));
 }
 
-void Service::Report(const Method& method, const grpc::ServerContext& context,
-                     const absl::Status& status, double seconds) const {
-  if (status.ok() && seconds < slow_call_seconds_) return;
-  Log(LevelOf(status.code()), status.ok() ? "slow call" : "failed call",
-      {{"method", method.name},
-       {"code", absl::StatusCodeToString(status.code())},
-       {"seconds", seconds},
-       {"peer", context.peer()},
-       {"subject", Subject(*context.auth_context()).value_or("")},
-       {"message", Shorten(status.message())}});
+void Service::Start() {
+  constexpr int kThreadsPerLeader = 4;
+  // gRPC holds a caller for whom no Rpc waits, and drops it if it holds too many.
+  constexpr int kWaitingRpcs = 32;
+  for (int i = 0; i < kWaitingRpcs; ++i) new Rpc(*this);
+  pollers_.emplace(*queue_, std::max(1, backend_.capacity.threads / kThreadsPerLeader));
 }
 
 }  // namespace ird::server

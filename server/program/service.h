@@ -1,49 +1,50 @@
 // Carries the table of methods over gRPC, and checks, counts and logs each call.
 #pragma once
 
+#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/grpcpp.h>
-#include <grpcpp/impl/service_type.h>
 #include <grpcpp/security/auth_metadata_processor.h>
-#include <grpcpp/support/sync_stream.h>
 
 #include <atomic>
+#include <optional>
 
 #include "server/access/credentials.h"
 #include "server/method.h"
-#include "server/operations/metrics.h"
+#include "server/program/metrics.h"
+#include "server/program/pollers.h"
 
 namespace ird::server {
 
 inline constexpr char kServiceName[] = "ird.v1.IrdService";
 
 // Reflection keeps a thread for as long as its caller likes, so it needs a credential too.
-std::shared_ptr<grpc::AuthMetadataProcessor> GuardReflection(const Credentials& credentials);
+std::shared_ptr<grpc::AuthMetadataProcessor> GuardReflection(const CurrentCredentials& credentials);
 
-// Every method is registered as a stream of bytes, which is what any RPC is on the wire. So, unlike
-// in a generated service, a request is read only once its caller is known, and is parsed only once
-// it has been admitted.
-class Service final : public grpc::Service {
+// Every method is served as a stream of bytes, which is what any RPC is on the wire. So, unlike in
+// a generated service, a request is read only once its caller is known, and is parsed only once it
+// has been admitted.
+class Service {
  public:
-  using Stream = grpc::ServerReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+  Service(Backend& backend, const CurrentCredentials& credentials, Metrics& metrics,
+          double slow_call_seconds, grpc::ServerBuilder& builder);
 
-  Service(Backend& backend, const Credentials& credentials, Metrics& metrics,
-          double slow_call_seconds);
+  void Start();  // Once the server has been built.
+  void Join();   // Once it has been shut down, and before it is destroyed.
 
   int calls_in_progress() const { return calls_in_progress_; }  // Streams do not count.
 
  private:
-  class Caller;
-
-  grpc::Status Serve(const Method& method, grpc::ServerContext& context, Stream& stream);
-  void Report(const Method& method, const grpc::ServerContext& context, const absl::Status& status,
-              double seconds) const;
+  class Rpc;
 
   Backend& backend_;
-  const Credentials& credentials_;
+  const CurrentCredentials& credentials_;
   Metrics& metrics_;
   const double slow_call_seconds_;
-  std::vector<std::string> paths_;  // gRPC only borrows them.
   std::atomic<int> calls_in_progress_ = 0;
+  std::atomic<int> rpcs_ = 0;  // With those that wait for a caller.
+  grpc::AsyncGenericService generic_;
+  std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  std::optional<Pollers> pollers_;
 };
 
 }  // namespace ird::server

@@ -4,5 +4,5 @@ find_package(ZLIB REQUIRED)
 
 add_library(ird_store STATIC)
 ird_sources(ird_store .)
-target_link_libraries(ird_store PUBLIC ird_root PRIVATE SQLite::SQLite3 PostgreSQL::PostgreSQL ZLIB::ZLIB
+target_link_libraries(ird_store PUBLIC ird_root ird_core_compute PRIVATE SQLite::SQLite3 PostgreSQL::PostgreSQL ZLIB::ZLIB
                                                         absl::cleanup absl::flat_hash_map absl::synchronization)

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "core/compute/context.h"
 
 namespace ird::store {
 
@@ -33,6 +34,14 @@ class Connection {
  public:
   virtual ~Connection() = default;
 
+  // Until the next call, waiting for the database ends when `context` is interrupted. It must last
+  // as long as the connection is used.
+  void Lend(const Context* context) { context_ = context; }
+  const Context& context() const {
+    static const Context patient;
+    return context_ != nullptr ? *context_ : patient;
+  }
+
   // Runs statements that take no arguments, and drops their rows.
   virtual absl::Status Execute(const std::string& script) = 0;
   // Runs one statement whose columns are text or bytes. It is prepared once per connection.
@@ -43,6 +52,9 @@ class Connection {
   // Whether what failed may succeed on a new connection, as when the link broke.
   virtual bool Lost() const = 0;
   virtual bool Reusable() const = 0;
+
+ private:
+  const Context* context_ = nullptr;
 };
 
 struct Dialect {
@@ -63,7 +75,8 @@ class Database {
   virtual const Dialect& dialect() const = 0;
   // How many connections may read beside the one that writes. With 0, that one reads too.
   virtual int readers() const = 0;
-  virtual absl::StatusOr<std::unique_ptr<Connection>> Connect() = 0;
+  // The connection is lent `context`.
+  virtual absl::StatusOr<std::unique_ptr<Connection>> Connect(const Context& context) = 0;
   // Called once the database is known to hold a store that this release may change.
   virtual absl::Status Adopt(Connection& /*connection*/) { return absl::OkStatus(); }
 };

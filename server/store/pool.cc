@@ -10,29 +10,32 @@
 namespace ird::store {
 namespace {
 
-constexpr absl::Duration kLongestQueue = absl::Seconds(60);
+constexpr absl::Duration kPollInterval = absl::Milliseconds(10);
 constexpr absl::Duration kLongestRestart = absl::Seconds(5);
 constexpr absl::Duration kRetryPause = absl::Milliseconds(50);
 
 }  // namespace
 
-absl::Status Pool::With(absl::FunctionRef<absl::Status(Connection&)> work) {
+absl::Status Pool::With(const Context& context, absl::FunctionRef<absl::Status(Connection&)> work) {
   absl::Time down_since = absl::InfiniteFuture();
   while (true) {
     absl::Status status;
     {
-      IRD_ASSIGN_OR_RETURN(std::unique_ptr<Connection> connection, Take());
+      IRD_ASSIGN_OR_RETURN(std::unique_ptr<Connection> connection, Take(context));
       bool lost = false;
       // Also when a large record makes `work` throw std::bad_alloc.
       const absl::Cleanup give_back = [&] {
         down_since = std::min(down_since, Return(std::move(connection), lost));
       };
       if (connection == nullptr) {
-        auto opened = database_.Connect();
+        auto opened = database_.Connect(context);
         status = opened.status();
         if (opened.ok()) connection = *std::move(opened);
       }
-      if (status.ok()) status = work(*connection);
+      if (status.ok()) {
+        connection->Lend(&context);
+        status = work(*connection);
+      }
       lost = connection ? !status.ok() && connection->Lost() : absl::IsUnavailable(status);
       if (!lost) return status;
     }
@@ -41,19 +44,24 @@ absl::Status Pool::With(absl::FunctionRef<absl::Status(Connection&)> work) {
   }
 }
 
-absl::StatusOr<std::unique_ptr<Connection>> Pool::Take() {
-  const absl::MutexLock lock(&mutex_);
-  if (!Vacant() && !mutex_.AwaitWithTimeout(absl::Condition(this, &Pool::Vacant), kLongestQueue)) {
-    return absl::UnavailableError("the store is busy; try again");
+absl::StatusOr<std::unique_ptr<Connection>> Pool::Take(const Context& context) {
+  while (true) {
+    IRD_RETURN_IF_ERROR(context.Check());
+    if (mutex_.LockWhenWithTimeout(absl::Condition(this, &Pool::Vacant), kPollInterval)) break;
+    mutex_.Unlock();
   }
   --vacancies_;
-  if (idle_.empty()) return nullptr;
-  std::unique_ptr<Connection> connection = std::move(idle_.back());
-  idle_.pop_back();
+  std::unique_ptr<Connection> connection;
+  if (!idle_.empty()) {
+    connection = std::move(idle_.back());
+    idle_.pop_back();
+  }
+  mutex_.Unlock();
   return connection;
 }
 
 absl::Time Pool::Return(std::unique_ptr<Connection> connection, bool lost) {
+  if (connection) connection->Lend(nullptr);
   const absl::MutexLock lock(&mutex_);
   ++vacancies_;
   if (lost) {

@@ -19,11 +19,11 @@ class Pool {
   // Runs `work` with a connection to itself. If the link breaks it runs `work` again on a new one,
   // for the first seconds of an outage; later in the outage it fails at once, so calls do not pile
   // up.
-  absl::Status With(absl::FunctionRef<absl::Status(Connection&)> work);
+  absl::Status With(const Context& context, absl::FunctionRef<absl::Status(Connection&)> work);
 
  private:
   // Takes a vacancy, and returns an idle connection or null.
-  absl::StatusOr<std::unique_ptr<Connection>> Take();
+  absl::StatusOr<std::unique_ptr<Connection>> Take(const Context& context);
   // Gives the vacancy back. Returns when the outage began, which is never unless `lost`.
   absl::Time Return(std::unique_ptr<Connection> connection, bool lost);
   bool Vacant() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return vacancies_ > 0; }

@@ -1,9 +1,12 @@
 #include "server/store/postgres.h"
 
 #include <libpq-fe.h>
+#include <poll.h>
 
 #include <array>
+#include <future>
 #include <map>
+#include <thread>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -12,6 +15,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/synchronization/mutex.h"
 #include "base/status.h"
 
 namespace ird::store {
@@ -20,6 +24,7 @@ namespace {
 constexpr Oid kBytea = 17;
 constexpr Oid kText = 25;
 constexpr int kBinaryFormat = 1;
+constexpr int kPollMilliseconds = 10;
 // libpq's buffers never shrink, so a connection that has carried this much in one go is closed.
 constexpr size_t kLargeValue = 8 << 20;
 
@@ -49,6 +54,7 @@ struct Release {
   void operator()(PQconninfoOption* options) const { PQconninfoFree(options); }
 };
 using Result = std::unique_ptr<PGresult, Release>;
+using Handle = std::unique_ptr<PGconn, Release>;
 
 std::string OneLine(const char* message) {
   std::string line = absl::StrReplaceAll(message, {{"\n", " "}, {"\t", " "}});
@@ -71,22 +77,34 @@ absl::StatusCode CodeOf(absl::string_view sqlstate) {
   return kInternal;
 }
 
-class PostgresConnection final : public Connection {
- public:
-  absl::Status Open(const std::string& uri) {
+// On a thread of its own, since libpq's non-blocking way still blocks on DNS, and never gives up a
+// silent host for the next.
+std::future<Handle> StartConnecting(std::string uri) {
+  std::packaged_task<Handle()> connect([uri = std::move(uri)] {
     std::array<const char*, kOptions.size() + 1> keys{}, values{};
     for (size_t i = 0; i < kOptions.size(); ++i) {
       keys[i] = kOptions[i].first;
       values[i] = kOptions[i].second ? kOptions[i].second : uri.c_str();
     }
-    handle_.reset(PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
-    if (Lost()) return absl::UnavailableError(OneLine(PQerrorMessage(handle_.get())));
+    return Handle(PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
+  });
+  std::future<Handle> handle = connect.get_future();
+  std::thread(std::move(connect)).detach();
+  return handle;
+}
+
+// A statement that is interrupted leaves the connection busy, so it is closed, which rolls it back.
+class PostgresConnection final : public Connection {
+ public:
+  absl::Status Open(Handle handle) {
+    handle_ = std::move(handle);
+    if (Lost() || PQsetnonblocking(handle_.get(), 1) != 0) return LinkError();
     PQsetNoticeProcessor(handle_.get(), [](void*, const char*) {}, nullptr);
     return Execute(kSettings);
   }
 
   absl::Status Execute(const std::string& script) override {
-    return Check(Result(PQexec(handle_.get(), script.c_str())));
+    return Await(PQsendQuery(handle_.get(), script.c_str())).status();
   }
 
   absl::StatusOr<Rows> Query(const char* sql, Arguments arguments) override {
@@ -99,10 +117,10 @@ class PostgresConnection final : public Connection {
       worn_ |= argument.value.size() > kLargeValue;
     }
     const std::vector<int> formats(arguments.size(), kBinaryFormat);
-    const Result result(PQexecPrepared(handle_.get(), statement.c_str(), values.size(),
-                                       values.data(), lengths.data(), formats.data(),
-                                       kBinaryFormat));
-    IRD_RETURN_IF_ERROR(Check(result));
+    IRD_ASSIGN_OR_RETURN(
+        const Result result,
+        Await(PQsendQueryPrepared(handle_.get(), statement.c_str(), values.size(), values.data(),
+                                  lengths.data(), formats.data(), kBinaryFormat)));
     worn_ |= PQresultMemorySize(result.get()) > kLargeValue;
     Rows rows(PQntuples(result.get()));
     for (int row = 0; row < std::ssize(rows); ++row) {
@@ -137,21 +155,54 @@ class PostgresConnection final : public Connection {
     for (const Argument& argument : arguments) types.push_back(argument.binary ? kBytea : kText);
     const std::string name = absl::StrCat("ird", statements_.size());
     IRD_RETURN_IF_ERROR(
-        Check(Result(PQprepare(handle_.get(), name.c_str(), sql, types.size(), types.data()))));
+        Await(PQsendPrepare(handle_.get(), name.c_str(), sql, types.size(), types.data()))
+            .status());
     return statements_[sql] = name;
+  }
+
+  absl::Status LinkError() const {
+    return absl::UnavailableError(OneLine(PQerrorMessage(handle_.get())));
+  }
+
+  // The last result of what was `sent`, or the first that failed.
+  absl::StatusOr<Result> Await(int sent) {
+    PGconn* handle = handle_.get();
+    if (sent == 0) return LinkError();
+    Result last;
+    absl::Status status;
+    while (true) {
+      const int unsent = PQflush(handle);
+      if (unsent < 0) return LinkError();
+      if (unsent == 0 && PQisBusy(handle) == 0) {
+        Result next(PQgetResult(handle));
+        if (next == nullptr) break;
+        status.Update(Check(next));
+        last = std::move(next);
+        continue;
+      }
+      pollfd socket = {.fd = PQsocket(handle),
+                       .events = static_cast<int16_t>(POLLIN | (unsent > 0 ? POLLOUT : 0))};
+      if (poll(&socket, 1, kPollMilliseconds) <= 0) {
+        IRD_RETURN_IF_ERROR(context().Check());
+      } else if (PQconsumeInput(handle) == 0) {
+        return LinkError();
+      }
+    }
+    IRD_RETURN_IF_ERROR(status);
+    return last;
   }
 
   absl::Status Check(const Result& result) {
     const ExecStatusType status = PQresultStatus(result.get());
     if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) return absl::OkStatus();
     const char* sqlstate = PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
-    if (sqlstate == nullptr) return absl::UnavailableError(OneLine(PQerrorMessage(handle_.get())));
+    if (sqlstate == nullptr) return LinkError();
     demoted_ |= absl::string_view(sqlstate) == "25006";  // Read-only, as after a failover.
     const std::string message = OneLine(PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY));
     return Lost() ? absl::UnavailableError(message) : absl::Status(CodeOf(sqlstate), message);
   }
 
-  std::unique_ptr<PGconn, Release> handle_;
+  Handle handle_;
   absl::flat_hash_map<const char*, std::string> statements_;
   bool worn_ = false;
   bool demoted_ = false;
@@ -165,13 +216,34 @@ class Postgres final : public Database {
   // Ten servers then fit in PostgreSQL's default of 100 connections.
   int readers() const override { return 8; }
 
-  absl::StatusOr<std::unique_ptr<Connection>> Connect() override {
+  absl::StatusOr<std::unique_ptr<Connection>> Connect(const Context& context) override {
+    std::future<Handle> handle = TakeAttempt();
+    while (handle.wait_for(std::chrono::milliseconds(kPollMilliseconds)) !=
+           std::future_status::ready) {
+      if (absl::Status status = context.Check(); !status.ok()) {
+        const absl::MutexLock lock(&mutex_);
+        attempts_.push_back(std::move(handle));
+        return status;
+      }
+    }
     auto connection = std::make_unique<PostgresConnection>();
-    IRD_RETURN_IF_ERROR(connection->Open(uri_));
+    connection->Lend(&context);
+    IRD_RETURN_IF_ERROR(connection->Open(handle.get()));
     return connection;
   }
 
  private:
+  std::future<Handle> TakeAttempt() {
+    const absl::MutexLock lock(&mutex_);
+    if (attempts_.empty()) return StartConnecting(uri_);
+    std::future<Handle> attempt = std::move(attempts_.back());
+    attempts_.pop_back();
+    return attempt;
+  }
+
+  absl::Mutex mutex_;
+  // Those that their callers left. A slow one so still serves somebody, and they cannot pile up.
+  std::vector<std::future<Handle>> attempts_ ABSL_GUARDED_BY(mutex_);
   const std::string uri_;
   const Dialect dialect_{
       .name_type = R"(TEXT COLLATE "C")",

@@ -27,8 +27,12 @@ absl::Status Damaged(absl::string_view name) {
 
 absl::StatusOr<Row> SelectOne(Connection& connection, const char* sql, const std::string& name) {
   IRD_ASSIGN_OR_RETURN(Rows rows, connection.Query(sql, {Text(name)}));
-  if (rows.empty()) return absl::NotFoundError(absl::StrCat(name, " does not exist"));
-  return std::move(rows.front());
+  if (!rows.empty()) return std::move(rows.front());
+  // The name is stored twice, so one damaged copy does not pass for a record that was never made.
+  IRD_ASSIGN_OR_RETURN(rows, connection.Query("SELECT name FROM ird_bulk WHERE name = $1 AND NOT "
+                                              "EXISTS (SELECT 1 FROM ird_records WHERE name = $1)",
+                                              {Text(name)}));
+  return rows.empty() ? absl::NotFoundError(absl::StrCat(name, " does not exist")) : Damaged(name);
 }
 
 #define IRD_SELECT_SUMMARY \
@@ -92,6 +96,13 @@ absl::StatusOr<std::vector<std::string>> SelectNames(Connection& connection) {
 absl::StatusOr<Record> SelectRecord(Connection& connection, const std::string& name) {
   IRD_ASSIGN_OR_RETURN(Record record, SelectSummary(connection, name));
   IRD_ASSIGN_OR_RETURN(
+      const Rows size,
+      connection.Query("SELECT CAST(length(bulk) AS TEXT) FROM ird_bulk WHERE name = $1",
+                       {Text(name)}));
+  if (size.empty()) return Damaged(name);
+  // It passes through two buffers of the database's library.
+  IRD_RETURN_IF_ERROR(connection.context().MakeRoom(3 * std::stoll(size[0][0])));
+  IRD_ASSIGN_OR_RETURN(
       Rows bulk,
       connection.Query("SELECT bulk, checksum FROM ird_bulk WHERE name = $1", {Text(name)}));
   if (bulk.empty() || Checksum(bulk[0][0]) != bulk[0][1]) return Damaged(name);
@@ -136,8 +147,9 @@ absl::Status DeleteRecord(Connection& connection, const std::string& name) {
   }
   std::vector<std::string> users = FirstColumn(std::move(rows));
   if (users.size() == 6) users.back() = "and others";
-  return absl::FailedPreconditionError(absl::StrCat(
-      name, " is used by ", absl::StrJoin(users, ", "), "; delete what uses it first"));
+  return Because("IN_USE", absl::FailedPreconditionError(
+                               absl::StrCat(name, " is used by ", absl::StrJoin(users, ", "),
+                                            "; delete what uses it first")));
 }
 
 }  // namespace ird::store

@@ -35,6 +35,8 @@ absl::Status Transact(Connection& connection, const std::string& begin,
                       absl::FunctionRef<absl::Status()> work) {
   absl::Status status = connection.Execute(begin);
   if (status.ok()) status = work();
+  // A caller that has left was told that its write failed.
+  if (status.ok()) status = connection.context().Check();
   if (status.ok()) status = connection.Execute("COMMIT");
   // Some failures end the transaction themselves; one that stays open makes the connection unfit
   // for reuse.

@@ -45,7 +45,7 @@ class SqlStore final : public Store {
 
   // Writes nothing to a store that exists, so that one on a full disk opens.
   absl::Status Open() {
-    return writer_.With([&](Connection& connection) -> absl::Status {
+    return writer_.With({}, [&](Connection& connection) -> absl::Status {
       IRD_ASSIGN_OR_RETURN(const int format, connection.Format());
       const Dialect& dialect = database_->dialect();
       const auto create = [&] { return EnsureTables(connection, dialect); };
@@ -55,25 +55,29 @@ class SqlStore final : public Store {
     });
   }
 
-  absl::StatusOr<Record> Create(const Record& record) override {
+  absl::StatusOr<Record> Create(const Record& record, const Context& context) override {
     if (std::cmp_greater(record.bulk.size(), kMaxBulkBytes)) {
       return absl::ResourceExhaustedError(absl::StrCat(record.name, " takes ", record.bulk.size(),
                                                        " bytes; at most ", kMaxBulkBytes,
                                                        " can be stored"));
     }
+    IRD_RETURN_IF_ERROR(
+        context.MakeRoom(2 * std::ssize(record.bulk)));  // The database library's copies.
     absl::StatusOr<Record> stored;
-    IRD_RETURN_IF_ERROR(Write([&](Connection& connection) {
+    IRD_RETURN_IF_ERROR(Write(context, [&](Connection& connection) {
       return (stored = CreateRecord(connection, record)).status();
     }));
     return stored;
   }
 
-  absl::StatusOr<std::string> Uid(const std::string& name) override {
-    return Read<std::string>([&](Connection& connection) { return SelectUid(connection, name); });
+  absl::StatusOr<std::string> Uid(const std::string& name, const Context& context) override {
+    return Read<std::string>(context,
+                             [&](Connection& connection) { return SelectUid(connection, name); });
   }
 
-  absl::StatusOr<Record> Get(const std::string& name, Detail detail) override {
-    return Read<Record>([&](Connection& connection) -> absl::StatusOr<Record> {
+  absl::StatusOr<Record> Get(const std::string& name, Detail detail,
+                             const Context& context) override {
+    return Read<Record>(context, [&](Connection& connection) -> absl::StatusOr<Record> {
       if (detail == Detail::kSummary) return SelectSummary(connection, name);
       absl::StatusOr<Record> record;
       IRD_RETURN_IF_ERROR(Transact(connection, database_->dialect().begin_read, [&] {
@@ -83,37 +87,44 @@ class SqlStore final : public Store {
     });
   }
 
-  absl::Status Delete(const std::string& name) override {
+  absl::Status Delete(const std::string& name, const std::string& meant,
+                      const Context& context) override {
     // A link may break after the commit. The next attempt must then neither report NOT_FOUND nor
     // delete a successor.
     std::optional<std::string> doomed;
-    return Write([&](Connection& connection) -> absl::Status {
+    return Write(context, [&](Connection& connection) -> absl::Status {
       const absl::StatusOr<std::string> uid = SelectUid(connection, name);
       const bool gone = doomed && (uid.ok() ? *uid != *doomed : absl::IsNotFound(uid.status()));
       if (gone) return absl::OkStatus();
       IRD_RETURN_IF_ERROR(uid.status());
+      if (!meant.empty() && *uid != meant) {
+        return absl::NotFoundError(
+            absl::StrCat(name, " with that uid does not exist; the name is now another's"));
+      }
       doomed = *uid;
       return DeleteRecord(connection, name);
     });
   }
 
-  absl::StatusOr<Page> List(const ListQuery& query) override {
-    return Read<Page>([&](Connection& connection) { return SelectPage(connection, query); });
+  absl::StatusOr<Page> List(const ListQuery& query, const Context& context) override {
+    return Read<Page>(context,
+                      [&](Connection& connection) { return SelectPage(connection, query); });
   }
 
  private:
   template <typename T>
-  absl::StatusOr<T> Read(absl::FunctionRef<absl::StatusOr<T>(Connection&)> select) {
+  absl::StatusOr<T> Read(const Context& context,
+                         absl::FunctionRef<absl::StatusOr<T>(Connection&)> select) {
     Pool& pool = database_->readers() > 0 ? readers_ : writer_;
     absl::StatusOr<T> result;
-    IRD_RETURN_IF_ERROR(
-        pool.With([&](Connection& connection) { return (result = select(connection)).status(); }));
+    IRD_RETURN_IF_ERROR(pool.With(
+        context, [&](Connection& connection) { return (result = select(connection)).status(); }));
     return result;
   }
 
   // Writers take turns, so a check and the change that rests on it cannot be separated.
-  absl::Status Write(absl::FunctionRef<absl::Status(Connection&)> change) {
-    return writer_.With([&](Connection& connection) {
+  absl::Status Write(const Context& context, absl::FunctionRef<absl::Status(Connection&)> change) {
+    return writer_.With(context, [&](Connection& connection) {
       return Transact(connection, database_->dialect().begin_write, [&]() -> absl::Status {
         IRD_RETURN_IF_ERROR(CheckFormat(connection));  // A newer replica may have migrated it.
         return change(connection);

@@ -36,7 +36,7 @@ class SqliteConnection final : public Connection {
     const int code = sqlite3_open_v2(path.c_str(), &handle, flags | SQLITE_OPEN_NOMUTEX, nullptr);
     handle_.reset(handle);
     IRD_RETURN_IF_ERROR(Check(code));
-    return Check(sqlite3_busy_timeout(handle, 60'000));
+    return Check(sqlite3_busy_handler(handle, &WaitForLock, this));
   }
 
   // Judges the file by its raw header, because even a query may change a stranger's database by
@@ -107,7 +107,9 @@ class SqliteConnection final : public Connection {
   }
 
   // Starting the log fails rather than wait, if another server is doing the same.
-  bool Lost() const override { return sqlite3_errcode(handle_.get()) == SQLITE_BUSY; }
+  bool Lost() const override {
+    return sqlite3_errcode(handle_.get()) == SQLITE_BUSY && context().Check().ok();
+  }
   bool Reusable() const override { return sqlite3_get_autocommit(handle_.get()) != 0; }
 
  private:
@@ -115,6 +117,13 @@ class SqliteConnection final : public Connection {
     void operator()(sqlite3* handle) const { sqlite3_close(handle); }
     void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
   };
+
+  // Nonzero to try again.
+  static int WaitForLock(void* self, int tries) {
+    constexpr int kMostTries = 30'000;  // About a minute.
+    sqlite3_sleep(2);
+    return int{tries < kMostTries && static_cast<SqliteConnection*>(self)->context().Check().ok()};
+  }
 
   absl::StatusOr<sqlite3_stmt*> Prepare(const char* sql) {
     std::unique_ptr<sqlite3_stmt, Release>& statement = statements_[sql];
@@ -131,6 +140,7 @@ class SqliteConnection final : public Connection {
 
   absl::Status Check(int code) const {
     if (code == SQLITE_OK) return absl::OkStatus();
+    if (code == SQLITE_BUSY) IRD_RETURN_IF_ERROR(context().Check());
     // SQLite does not keep the errno of a failed commit, but the thread still has it.
     const int kept = sqlite3_system_errno(handle_.get());
     const int cause = kept != 0 ? kept : errno;
@@ -171,8 +181,9 @@ class Sqlite final : public Database {
   const Dialect& dialect() const override { return dialect_; }
   int readers() const override { return path_ == kMemory ? 0 : 16; }
 
-  absl::StatusOr<std::unique_ptr<Connection>> Connect() override {
+  absl::StatusOr<std::unique_ptr<Connection>> Connect(const Context& context) override {
     auto connection = std::make_unique<SqliteConnection>();
+    connection->Lend(&context);
     // Once serving, a file that has gone missing must not be replaced by an empty one.
     const bool create = purpose_ != Purpose::kCopyFrom && !adopted_;
     IRD_RETURN_IF_ERROR(

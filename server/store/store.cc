@@ -38,8 +38,7 @@ absl::StatusOr<std::unique_ptr<Database>> Locate(const std::string& location, Pu
 absl::Status Explain(absl::string_view action, const std::string& location,
                      const absl::Status& status) {
   if (status.ok()) return status;
-  return {status.code(),
-          absl::StrCat("cannot ", action, " ", DescribeStore(location), ": ", status.message())};
+  return Reword(status, "cannot ", action, " ", DescribeStore(location), ": ", status.message());
 }
 
 // One end of a copy.
@@ -52,7 +51,8 @@ absl::StatusOr<End> OpenEnd(const std::string& location, Purpose purpose) {
   if (location == ":memory:") return absl::InvalidArgumentError("it ends with the process");
   End end;
   IRD_ASSIGN_OR_RETURN(end.database, Locate(location, purpose));
-  IRD_ASSIGN_OR_RETURN(end.connection, end.database->Connect());
+  IRD_ASSIGN_OR_RETURN(end.connection, end.database->Connect({}));
+  end.connection->Lend(nullptr);
   if (purpose == Purpose::kCopyFrom) IRD_RETURN_IF_ERROR(store::CheckFormat(*end.connection));
   return end;
 }

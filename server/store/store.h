@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/compute/context.h"
 
 namespace ird {
 
@@ -48,7 +49,8 @@ struct Page {
 
 // Every method is atomic and thread-safe, and sees every write that any process has been told
 // succeeded. Any may fail with UNAVAILABLE (the database is out of reach; safe to repeat),
-// RESOURCE_EXHAUSTED (its disk is full) or DATA_LOSS (it is damaged).
+// RESOURCE_EXHAUSTED (its disk is full) or DATA_LOSS (it is damaged). Each stops waiting for the
+// database when `context` is interrupted, and a write is then dropped unless its commit had begun.
 class Store {
  public:
   virtual ~Store() = default;
@@ -56,16 +58,19 @@ class Store {
   // Returns the summary of the record that now has the name, once it is on disk: this one, or an
   // earlier one with the same fingerprint. ALREADY_EXISTS if the earlier one has another;
   // FAILED_PRECONDITION if a dependency has been deleted, even if it was made again.
-  virtual absl::StatusOr<Record> Create(const Record& record) = 0;
+  virtual absl::StatusOr<Record> Create(const Record& record, const Context& context = {}) = 0;
 
   // These three fail with NOT_FOUND. `Uid` is one index probe, cheap enough for every request.
-  virtual absl::StatusOr<std::string> Uid(const std::string& name) = 0;
-  virtual absl::StatusOr<Record> Get(const std::string& name, Detail detail) = 0;
-  // FAILED_PRECONDITION, naming some of them, while other records depend on this one.
-  virtual absl::Status Delete(const std::string& name) = 0;
+  virtual absl::StatusOr<std::string> Uid(const std::string& name, const Context& context = {}) = 0;
+  virtual absl::StatusOr<Record> Get(const std::string& name, Detail detail,
+                                     const Context& context = {}) = 0;
+  // FAILED_PRECONDITION, naming some of them, while other records depend on this one. Unless `uid`
+  // is empty, a record with another is NOT_FOUND.
+  virtual absl::Status Delete(const std::string& name, const std::string& uid = "",
+                              const Context& context = {}) = 0;
 
   // A page ends early once its summaries pass 2 MiB.
-  virtual absl::StatusOr<Page> List(const ListQuery& query) = 0;
+  virtual absl::StatusOr<Page> List(const ListQuery& query, const Context& context = {}) = 0;
 };
 
 // `location` is a postgresql:// or postgres:// URI, ":memory:", or the path of an SQLite file. A

@@ -8,10 +8,10 @@
 #include <map>
 #include <random>
 
+#include "base/text.h"
 #include "client/pictures/axis.h"
 #include "client/pictures/legend.h"
 #include "client/pictures/terminal_map.h"
-#include "client/pictures/text.h"
 #include "tests/support/process.h"
 
 namespace ird::pictures {
@@ -80,7 +80,9 @@ TEST(TerminalMaps, AShrunkPathIsShownOnlyOnGroundThatItTouches) {
 TEST(TerminalMaps, NamesCannotCommandTheTerminal) {
   const v1::Grid grid = GridOf({".~"}, "\x1b[2J");
   EXPECT_THAT(TerminalMaps({{"\x1b[2J", &grid, {{"\x1b[2J"}}}}, {}), Not(HasSubstr("\x1b")));
-  EXPECT_EQ(Printable("é\t\u009b\xff."), "é\\x09\\xc2\\x9b\\xff.");
+  EXPECT_EQ(Printable("é\t\u009b\xff\u202e\u202c."), "é\\x09\\u009b\\xff\\u202e\\u202c.");
+  EXPECT_EQ(Quoted("ééé", 2), "\"éé...\"");
+  EXPECT_EQ(TextWidth("é地面"), 5);
 }
 
 TEST(Maps, AreasFollowTheGridAtAnySizeInBothFormats) {

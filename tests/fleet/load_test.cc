@@ -71,7 +71,7 @@ double Drive(ServerProcess& server, std::vector<std::unique_ptr<Robot>>& robots,
   return Quantile(times, 0.99);
 }
 
-TEST(Load, InferenceDoesNotStarveControlSteps) {
+TEST(Load, StepsAreAnsweredBesideInference) {
   ServerProcess server;
   const Client client = Connect(server.address(), absl::ZeroDuration());
   CreateSite(client);
@@ -106,6 +106,41 @@ TEST(Load, InferenceDoesNotStarveControlSteps) {
   if (FullSize()) {
     EXPECT_LE(beside, 5 * alone);
     EXPECT_GT(finished, 0);
+  }
+}
+
+TEST(Load, StepsAreAnsweredWhileStreamsOpenOnColdMaps) {
+  ServerProcess server;
+  const Client client = Connect(server.address());
+  CreateSite(client);
+  const int count = Size(6, 50), side = Size(200, 1000);
+  for (int i = 0; i < count; ++i) client.CreateMdp(absl::StrCat("cold", i), Site(side, i)).value();
+  std::vector<std::unique_ptr<Robot>> bystanders(Size(4, 50));
+  for (int i = 0; i < std::ssize(bystanders); ++i) {
+    bystanders[i] = std::make_unique<Robot>(server.address(), i);
+    ASSERT_EQ(bystanders[i]->Step(), absl::OkStatus());
+  }
+  const double quiet = Drive(server, bystanders, Size(8, 10 * kHertz), "quiet");
+
+  std::vector<std::jthread> newcomers(count);
+  std::atomic<int> opened = 0;
+  for (int i = 0; i < count; ++i) {
+    newcomers[i] = std::jthread([&, i] {
+      v1::PlanRouteRequest task;
+      task.set_mdp(absl::StrCat("mdps/cold", i));
+      task.mutable_reward()->set_posterior("posteriors/site");
+      task.mutable_start()->set_x(side - 1);
+      task.mutable_goal()->set_y(side - 1);
+      opened += ControlStream(client, task).Step().value().has_move();
+    });
+  }
+  const double beside = Drive(server, bystanders, Size(8, 4 * kHertz), "while they open");
+  std::cout << absl::StrFormat("p99 ratio %.2f; %d streams had opened by then\n", beside / quiet,
+                               opened.load());
+  newcomers.clear();
+  EXPECT_EQ(opened, count);
+  if (FullSize()) {
+    EXPECT_LE(beside, 5 * quiet);
   }
 }
 
@@ -157,7 +192,7 @@ class Flood {
   std::mutex mutex_;
 };
 
-TEST(Load, TenfoldOverloadIsRefusedAndMemoryStaysFlat) {
+TEST(Load, OverloadIsRefusedAndServiceGoesOn) {
   const int queue = Size(4, 64);  // 64 is the default.
   ServerProcess server({absl::StrCat("--queue=", queue), "--threads=2"});
   Flood flood(server.address());

@@ -65,7 +65,9 @@ TEST(Csv, ReadsWhatSpreadsheetsSaveAndNamesTheRest) {
   EXPECT_THAT(Message(Parse("a.csv", "1,2\n3\n")), HasSubstr("a.csv:2: this row has 1 columns"));
   EXPECT_THAT(Message(Parse("a.csv", "1,2\n,4\n")),
               HasSubstr("a.csv:2: expected a finite number in column 1"));
-  EXPECT_THAT(Message(Parse("a.csv", "1,5;2,5\n")), HasSubstr("commas between columns"));
+  EXPECT_THAT(Message(Parse("a.csv", "1,5;2,5\n")), HasSubstr("write 1234.5"));
+  for (const char* text : {"1;2\n3;4\n", "1\t2\r\n3\t4\r\n\r\n"})
+    EXPECT_THAT(Parse("a.csv", text)->values, ElementsAre(1, 2, 3, 4));
 }
 
 TEST(Weights, ComeFromPairsOrAFile) {

@@ -1,5 +1,6 @@
 // ROS maps, their images, and site files.
 
+#include <cmath>
 #include <random>
 
 #include "absl/strings/str_join.h"
@@ -33,7 +34,7 @@ std::string Drawn(const World& world) { return absl::StrJoin(world.mdp.grid().ro
 TEST(RosMap, GivesTheMessage) {
   const Folder folder =
       MapOf(Pgm(2, {0, 254, 205, 255}), {{"resolution", "0.05"}, {"origin", "[-1, 2, 0.5]"}});
-  EXPECT_THAT(folder.Read("maps/m.yaml").mdp, IsMdp(R"(grid {
+  EXPECT_THAT(folder.Read("maps/m.yaml", {.keep_yaw = true}).mdp, IsMdp(R"(grid {
     rows: ["#.", "?."]
     terrains { symbol: "." features { key: "free" value: 1 } }
     terrains { symbol: "#" features { key: "occupied" value: 1 } blocked: true }
@@ -41,6 +42,56 @@ TEST(RosMap, GivesTheMessage) {
     diagonal: true frame { resolution: 0.05 origin { x: -1 y: 2 yaw: 0.5 } } })"));
   EXPECT_FALSE(
       folder.Read("maps/m.yaml", {.allow_unknown = true}).mdp.grid().terrains(2).blocked());
+}
+
+TEST(RosMap, IgnoresTheYawAsNav2Does) {
+  for (const char* origin : {"[0, 0, 1.0]", "[-15.4, -30.9, -nan]", "[0, 0, .NaN]"}) {
+    const World world = Read(Pgm(1, {254}), {{"origin", origin}});
+    EXPECT_EQ(world.mdp.grid().frame().origin().yaw(), 0);
+    EXPECT_THAT(world.notes, ElementsAre(HasSubstr("is ignored")));
+  }
+  EXPECT_THAT(Refusal(Pgm(1, {254}), {{"origin", "[nan, 0, 0]"}}), HasSubstr("finite"));
+}
+
+TEST(RosMap, PointsToTheImageBesideIt) {
+  EXPECT_THAT(Refusal(Pgm(1, {254}), {{"image", "/home/robot/m.img"}}),
+              HasSubstr("write image: m.img"));
+}
+
+TEST(Site, KeepsOutOfPaintOfAnyColour) {
+  // Translucent black, yellow, pure green, a pale wash; then white and wholly clear.
+  const std::string paint = Png(6, 8, 6, {0,   0,   0,   90,  255, 255, 0,   255, 0, 255, 0, 255,
+                                          255, 230, 230, 255, 255, 255, 255, 255, 0, 0,   0, 0});
+  for (const std::string mask : {"k.png", "k.yaml"}) {
+    const Folder folder = {{"s.yaml", "site: {map: m.yaml, keep_out: " + mask + "}"},
+                           {"m.yaml", RosYaml("m.pgm")},
+                           {"m.pgm", Pgm(6, std::vector<uint8_t>(6, 254))},
+                           {"k.yaml", RosYaml("k.png")},
+                           {"k.png", paint}};
+    const World world = folder.Read("s.yaml");
+    EXPECT_EQ(Drawn(world), "!!!!..");
+    EXPECT_EQ(world.notes.size(), mask == "k.yaml" ? 1 : 0);
+  }
+}
+
+TEST(Site, HasOneWayAislesAndLayersWithHoles) {
+  Folder folder = {{"s.yaml",
+                    "site: {map: m.yaml, one_way: {North: a.pgm, 3: b.pgm}, layers: {a: a.csv, b: "
+                    "[[.nan, 1, 2]], c: c.npy}}"},
+                   {"m.yaml", RosYaml("m.pgm")},
+                   {"m.pgm", Pgm(3, {254, 254, 254})},
+                   {"a.pgm", Pgm(3, {0, 254, 254})},
+                   {"b.pgm", Pgm(3, {254, 254, 0})},
+                   {"a.csv", "NaN;1;2"},
+                   {"c.npy", Npy("<f4", "(1, 3)", Bytes<float>({NAN, 1, 2}))}};
+  const World world = folder.Read("s.yaml");
+  EXPECT_EQ(Drawn(world), "^.<");
+  EXPECT_DOUBLE_EQ(world.mdp.grid().terrains(3).one_way(), M_PI / 2);
+  ASSERT_EQ(world.mdp.grid().layers_size(), 3);
+  for (const v1::Feature& layer : world.mdp.grid().layers())
+    EXPECT_THAT(layer.values(), ElementsAre(testing::IsNan(), 1, 2));
+  folder["s.yaml"] = "site: {map: m.yaml, one_way: {90: a.pgm}}";
+  EXPECT_THAT(folder.Refusal("s.yaml"), HasSubstr("radians"));
 }
 
 TEST(RosMap, ComparesUnroundedDarknessWithItsThresholds) {
@@ -189,7 +240,7 @@ std::string KeptOut(const std::vector<std::string>& mask, const Changes& mask_fr
   Folder folder = Site("keep_out: [k.yaml]", {"....", "....", "...."}, map_frame);
   folder["k.yaml"] = RosYaml("k.pgm", mask_frame);
   folder["k.pgm"] = Image(mask);
-  return Drawn(folder.Read("site.yaml"));
+  return Drawn(folder.Read("site.yaml", {.keep_yaw = true}));
 }
 
 TEST(Site, PlacesMasksByTheirOwnFrames) {

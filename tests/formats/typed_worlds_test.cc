@@ -227,8 +227,11 @@ TEST(Document, RefusesWhatWouldGrowWithoutBound) {
 
 TEST(SourceMap, PlacesAServersRefusal) {
   const SourceMap sources = Folder{{"yard.yaml", kYard}}.Read("yard.yaml").sources;
-  const auto locate = [&](const char* message) {
-    return std::string(sources.Locate("mdp", absl::InvalidArgumentError(message)).message());
+  const auto locate = [&](const std::string& message) {
+    const size_t colon = message.find(": ");
+    return std::string(
+        sources.Locate("mdp", Invalid(message.substr(0, colon), message.substr(colon + 2)))
+            .message());
   };
   EXPECT_EQ(locate("mdp.grid.rows[1]: bad"), "yard.yaml:5: grid.rows[1]: bad");
   EXPECT_EQ(locate("mdp.grid.terrains[1].features[\"wet\"]: bad"),

@@ -48,29 +48,6 @@ void RequireFinite(const Message& message) {
   }
 }
 
-class ScriptedExchange final : public server::Exchange {
- public:
-  explicit ScriptedExchange(absl::Span<const ScriptedCall>& calls)
-      : calls_(calls), method_(calls.front().method) {}
-
-  // A stream takes all the paragraphs in a row that name it.
-  std::optional<absl::string_view> Read() override {
-    if (calls_.empty() || calls_.front().method != method_) return std::nullopt;
-    const absl::string_view wire = calls_.front().wire;
-    calls_.remove_prefix(1);
-    return wire;
-  }
-
-  bool Write(const Message& response, bool /*last*/) override {
-    RequireFinite(response);
-    return true;
-  }
-
- private:
-  absl::Span<const ScriptedCall>& calls_;
-  const std::string method_;
-};
-
 // Each record comes after those that it depends on.
 std::vector<Record> ReadFixture() {
   const std::string copy =
@@ -102,8 +79,15 @@ void Serve(absl::Span<const ScriptedCall> calls) {
     server::Call call(backend, [deadline = absl::Now() + kDeadline] {
       return absl::Now() < deadline ? absl::OkStatus() : absl::DeadlineExceededError("too slow");
     });
-    ScriptedExchange exchange(calls);
-    const absl::Status status = method->serve(call, exchange);
+    const auto responder = method->open(call, RequireFinite);
+    absl::Status status;
+    do {  // A stream takes all the paragraphs in a row that name it.
+      const auto response = responder->Answer(calls.front().wire);
+      if (response.ok()) RequireFinite(**response);
+      status = response.status();
+      calls.remove_prefix(1);
+    } while (status.ok() && method->is_stream() && !calls.empty() &&
+             calls.front().method == method->name);
     Require(!absl::IsInternal(status) && !absl::IsUnknown(status) && !absl::IsDataLoss(status),
             status.ToString());
   }

@@ -5,14 +5,12 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "google/protobuf/text_format.h"
-#include "ird/v1/service.pb.h"
 
 namespace ird::test {
 
 using google::protobuf::TextFormat;
 
 std::unique_ptr<google::protobuf::Message> NewRequest(const std::string& method) {
-  google::protobuf::internal::StrongReference(descriptor_table_ird_2fv1_2fservice_2eproto);
   const auto* found = google::protobuf::DescriptorPool::generated_pool()->FindMethodByName(
       "ird.v1.IrdService." + method);
   if (found == nullptr) return nullptr;

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pytest
 
 import ird
+import libraries
 
 
 @pytest.fixture(autouse=True)
@@ -24,3 +25,17 @@ def server() -> Iterator[ird.LocalServer]:
 def client(server: ird.LocalServer) -> Iterator[ird.Client]:
     with ird.Client(server.address) as connected:
         yield connected
+
+
+@pytest.fixture(params=[libraries.Python, libraries.Cpp], ids=["python", "cpp"])
+def connect(request):
+    """Connects to an address with each of the client libraries in turn."""
+    made = []
+
+    def make(*arguments, **options):
+        made.append(request.param(*arguments, **options))
+        return made[-1]
+
+    yield make
+    for library in made:
+        library.close()

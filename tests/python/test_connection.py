@@ -1,17 +1,19 @@
 """Credentials, deadlines, retries and the control stream, against servers that stall, die and come back."""
 
-import os
+import shutil
 import signal
+import sqlite3
 import subprocess
+import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import ird
 from ird.credentials import is_loopback
+from processes import eventually, stalled
 
 HALL = ird.grid("..... ..... .....", {".": "floor"})
 PRICES = {"floor": -1}
@@ -22,20 +24,6 @@ def secrets(tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("credentials")
     subprocess.run([Path(__file__).parents[2] / "tools/credentials.sh", folder], check=True)
     return folder
-
-
-@contextmanager
-def stalled(server: ird.LocalServer) -> Iterator[None]:
-    server.process.send_signal(signal.SIGSTOP)
-    os.waitid(os.P_PID, server.process.pid, os.WSTOPPED)
-    try:
-        yield
-    finally:
-        server.process.send_signal(signal.SIGCONT)
-
-
-def wall(x: int, y: int, blocked: bool = True) -> ird.CellChange:
-    return ird.CellChange(cell=ird.Cell(x=x, y=y), blocked=blocked)
 
 
 def test_tokens_and_certificates_give_their_roles(secrets: Path, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -89,40 +77,66 @@ def test_a_stalled_server_meets_the_deadline(server: ird.LocalServer, client: ir
         client.plan_route(HALL, PRICES, ird.Cell(), ird.Cell(x=1), timeout=0.05)
 
 
-def test_keepalive_finds_a_half_dead_connection(server: ird.LocalServer) -> None:
-    with ird.Client(server.address, keepalive=0.5, retry_for=100) as client:
-        client.list_mdps()
-        client.retry_for = 0
-        with stalled(server), pytest.raises(ird.IrdError, match="UNAVAILABLE"):
-            client.list_mdps()
+def failure(call):
+    try:
+        call()
+    except ird.IrdError as error:
+        return error
 
 
-def test_a_stream_resumes_on_another_server_with_all_its_changes() -> None:
-    with ird.LocalServer() as first, ird.LocalServer() as second:
-        second.close()
-        with ird.Client(f"ipv4:{first.address},{second.address}", retry_for=100) as client:
-            stream = client.control_route(HALL, PRICES, ird.Cell(x=4), start=ird.Cell())
-            assert stream.step(changes=[wall(2, 0), wall(2, 2)]).move.remaining_cost == pytest.approx(6)
-            stream.step(ird.Cell(x=1), [wall(2, 2, blocked=False), wall(2, 1)])
-            with ird.LocalServer(f"--listen={second.address}"):
-                first.close()
-                assert stream.step().move.remaining_cost == pytest.approx(7)
-                assert stream.resumptions == 1
-                assert stream.step(changes=[wall(2, 2)]).stop.reason == ird.Stop.REASON_NO_WAY
+def test_sighup_withdraws_a_token_and_leaves_the_other_robots_alone(secrets: Path, tmp_path: Path) -> None:
+    folder = shutil.copytree(secrets, tmp_path / "credentials")
+    tokens = ["a" * 32, "b" * 32]
+    (folder / "robot.token").write_text("\n".join(tokens))
+    with ird.LocalServer(f"--credentials={folder}") as server:
+        kept, withdrawn = (ird.Client(server.address, ca_file=folder / "ca.pem", token=token).control_route(
+            HALL, PRICES, ird.Cell(x=4), start=ird.Cell()) for token in tokens)
+        assert kept.step() == withdrawn.step()
+        (folder / "robot.token").write_text(tokens[0])
+        server.process.send_signal(signal.SIGHUP)
+        assert eventually(lambda: failure(withdrawn.step)).reason == "UNAUTHENTICATED"
+        assert kept.step().HasField("move") and kept.resumptions == 0
 
 
-def test_only_refused_changes_are_forgotten(server: ird.LocalServer, client: ird.Client) -> None:
-    with client.control_route(HALL, PRICES, ird.Cell(x=4)) as stream:
-        stream.step(ird.Cell())
-        bad = [ird.CellChange(cell=ird.Cell(x=x), features={"wet": float("nan")}) for x in (0, 1)]
-        for changes in ([bad[0], wall(2, 0), bad[1]], []):
-            with pytest.raises(ird.IrdError, match="INVALID_ARGUMENT"):
-                stream.step(changes=changes)
-        assert stream.step().move.remaining_cost == pytest.approx(6)
-        assert stream.step(changes=[wall(2, 0, blocked=False)]).move.remaining_cost == pytest.approx(4)
-        with stalled(server), pytest.raises(ird.IrdError, match="DEADLINE_EXCEEDED"):
-            stream.step(changes=[wall(2, 0)], timeout=0.05)
-        assert stream.step(ird.Cell(x=1)).move.remaining_cost == pytest.approx(5)
+def test_a_program_ends_with_streams_open(server: ird.LocalServer) -> None:
+    program = ("import ird, sys; client = ird.Client(sys.argv[1]); hall = ird.grid('..', {'.': 'floor'});"
+               "streams = [client.control_route(hall, {'floor': -1}, ird.Cell(x=1)) for _ in range(8)];"
+               "[stream.step(ird.Cell()) for stream in streams]")
+    for _ in range(5):
+        subprocess.run([sys.executable, "-c", program, server.address], check=True, timeout=60)
+
+
+def test_a_delete_takes_only_the_resource_that_it_names(client: ird.Client) -> None:
+    first = client.create_mdp("hall", HALL)
+    client.delete_mdp(first)
+    second = client.create_mdp("hall", HALL)
+    assert failure(lambda: client.delete_mdp(first)) and client.get_mdp("hall").uid == second.uid
+
+
+def test_a_lock_on_the_store_stops_no_route_and_keeps_no_abandoned_write(tmp_path: Path) -> None:
+    with ird.LocalServer(f"--store={tmp_path}/ird.db") as server, ThreadPoolExecutor(6) as pool:
+        client, hasty = ird.Client(server.address), ird.Client(server.address, timeout=0.5)
+        client.create_mdp("hall", HALL)
+        other = sqlite3.connect(tmp_path / "ird.db", isolation_level=None)
+        other.execute("BEGIN IMMEDIATE")
+        writes = pool.map(lambda i: failure(lambda: hasty.create_mdp(f"late{i}", HALL)), range(6))
+        assert client.plan_route("hall", PRICES, ird.Cell(), ird.Cell(x=4)).cost == 4
+        assert all(writes)
+        server.process.send_signal(signal.SIGTERM)
+        assert server.process.wait(60) == 0
+        other.close()
+    with ird.LocalServer(f"--store={tmp_path}/ird.db") as server:
+        assert len(ird.Client(server.address).list_mdps()) == 1
+
+
+def test_a_flipped_bit_in_a_name_is_data_loss(tmp_path: Path) -> None:
+    with ird.LocalServer(f"--store={tmp_path}/ird.db") as server:
+        ird.Client(server.address).create_mdp("hall", HALL)
+    store = sqlite3.connect(tmp_path / "ird.db", isolation_level=None)
+    store.execute("UPDATE ird_records SET name = 'mdps/halm'")
+    store.close()
+    with ird.LocalServer(f"--store={tmp_path}/ird.db") as server:
+        assert failure(lambda: ird.Client(server.address).get_mdp("hall")).reason == "DATA_LOSS"
 
 
 def test_plans_and_targets_are_followed_step_by_step(client: ird.Client) -> None:

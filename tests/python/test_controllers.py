@@ -1,4 +1,4 @@
-"""The example controllers meet a spill half-way and go round it."""
+"""The example controllers go round a spill, and wait for a person to leave."""
 
 import os
 import re
@@ -19,6 +19,5 @@ def test_both_go_round_the_spill(server: ird.LocalServer, client: ird.Client) ->
     for command in (["controller"], [sys.executable, str(EXAMPLES / "controller/controller.py")]):
         done = subprocess.run(command, env=os.environ | {"IRD_SERVER": server.address}, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
-        driven, replans, clearance = map(float, re.findall(r"-?[\d.]+", done.stdout))
-        assert 25 < driven < 30 and replans > 0
-        assert clearance >= -0.025  # The spill lay on its way, and is sensed to that grain.
+        driven, clearance, waited = map(float, re.findall(r"-?[\d.]+", done.stdout))
+        assert 23 < driven < 30 and 0.3 < clearance < 0.8 and 5 < waited < 20

@@ -62,6 +62,14 @@ CellRates Cautious(std::shared_ptr<const Site> site, const Risk& risk) {
   return CellRates::Cautious(std::move(site), YardBelief(), risk, {}).value();
 }
 
+std::shared_ptr<const Router> Exact(CellRates rates, double radius) {
+  return Router::Exact(std::move(rates), radius).value();
+}
+
+CellChange Sensed(NamedValues features) {
+  return {std::make_shared<Ground>(Ground{std::move(features)})};
+}
+
 std::vector<double> RatesOf(const CellRates& cells) {
   std::vector<double> rates(cells.site().grid.cell_count());
   for (int state = 0; state < std::ssize(rates); ++state) rates[state] = cells.rate(state);

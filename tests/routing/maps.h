@@ -26,6 +26,9 @@ std::shared_ptr<const Belief> YardBelief();
 CellRates Literal(std::shared_ptr<const Site> site, const LiteralReward& reward);
 CellRates Cautious(std::shared_ptr<const Site> site, const Risk& risk = {});
 
+std::shared_ptr<const Router> Exact(CellRates rates, double radius = 0);
+CellChange Sensed(NamedValues features);
+
 struct Score {
   int touches = 0;
   double cost = 0;

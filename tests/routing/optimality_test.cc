@@ -10,7 +10,7 @@ namespace {
 constexpr double kRadii[] = {0, 0, 0.7, 1.2, 1.6};
 
 void ExpectBest(const Reference& reference, const Trip& trip, const Route& route) {
-  const std::optional<Score> best = reference.Best(trip.start, trip.goal);
+  const std::optional<Score> best = reference.Best(trip.start.state, trip.goal.state);
   if (!best) {
     ASSERT_TRUE(route.obstacle);
     EXPECT_EQ(route.obstacle->kind, Obstacle::Kind::kNoWay);
@@ -18,7 +18,7 @@ void ExpectBest(const Reference& reference, const Trip& trip, const Route& route
   }
   const std::optional<Score> score = reference.Judge(route.states);
   ASSERT_TRUE(score);
-  ASSERT_EQ(route.states.front(), trip.start);
+  ASSERT_EQ(route.states.front(), trip.start.state);
   EXPECT_NEAR(route.remaining_costs.front(), score->cost, 1e-12 * score->cost);
   if (best->touches > 0 && !trip.allow_unfamiliar) {
     ASSERT_TRUE(route.obstacle);
@@ -27,7 +27,7 @@ void ExpectBest(const Reference& reference, const Trip& trip, const Route& route
     return;
   }
   EXPECT_FALSE(route.obstacle);
-  EXPECT_EQ(route.states.back(), trip.goal);
+  EXPECT_EQ(route.states.back(), trip.goal.state);
   EXPECT_EQ(score->touches, best->touches);
   EXPECT_NEAR(score->cost, best->cost, 2e-9 * best->cost);
 }
@@ -36,18 +36,19 @@ std::optional<Trip> RandomTrip(std::mt19937& random, const Reference& reference,
   for (int attempt = 0; attempt < 100; ++attempt) {
     const Trip trip{static_cast<int>(random() % cells), static_cast<int>(random() % cells),
                     random() % 2 == 0};
-    if (reference.barred(trip.start) || reference.barred(trip.goal)) continue;
-    if (trip.allow_unfamiliar || !reference.fenced(trip.start)) return trip;
+    if (reference.barred(trip.start.state) || reference.barred(trip.goal.state)) continue;
+    if (trip.allow_unfamiliar || !reference.fenced(trip.start.state)) return trip;
   }
   return std::nullopt;
 }
 
-void ExpectBestTrips(std::mt19937& random, const Router& router, const Reference& reference,
-                     int count) {
+void ExpectBestTrips(std::mt19937& random, const std::shared_ptr<const Router>& router,
+                     const Reference& reference, int count) {
   for (int i = 0; i < count; ++i) {
     const std::optional<Trip> trip =
-        RandomTrip(random, reference, router.map().grid().cell_count());
-    if (trip) ExpectBest(reference, *trip, router.Find(SensedMap(router.map()), *trip, {}).value());
+        RandomTrip(random, reference, router->map().grid().cell_count());
+    if (trip)
+      ExpectBest(reference, *trip, router->Find(SensedMap(router->map()), *trip, {}).value());
   }
 }
 
@@ -57,8 +58,8 @@ TEST(RouteOptimality, TouchesFewestFencedCellsThenCostsLeast) {
     std::mt19937 random(seed);
     const Rows rows = RandomRows(random, 1 + random() % 30, 1 + random() % 24, "gg#kLL");
     const bool diagonal = seed % 3 != 0;
-    const Router router(Cautious(Draw(rows, diagonal)), kRadii[seed % 5]);
-    const Reference reference(rows, diagonal, kRadii[seed % 5], RatesOf(router.map().rates()));
+    const auto router = Exact(Cautious(Draw(rows, diagonal)), kRadii[seed % 5]);
+    const Reference reference(rows, diagonal, kRadii[seed % 5], RatesOf(router->map().rates()));
     ExpectBestTrips(random, router, reference, 6);
   }
 }
@@ -71,30 +72,30 @@ TEST(RouteOptimality, HoldsForRatesOfAnySpread) {
     std::uniform_real_distribution<double> exponent(-seed, seed);
     std::vector<double> table(25 * 20);
     for (double& reward : table) reward = random() % 20 == 0 ? 0 : -std::pow(10, exponent(random));
-    const Router router(Literal(Draw(rows), table), 0);
-    ExpectBestTrips(random, router, Reference(rows, true, 0, RatesOf(router.map().rates())), 4);
+    const auto router = Exact(Literal(Draw(rows), table), 0);
+    ExpectBestTrips(random, router, Reference(rows, true, 0, RatesOf(router->map().rates())), 4);
   }
 }
 
 TEST(RouteOptimality, LandmarksChangeNoCost) {
   std::mt19937 random(1);
   const Rows rows = RandomRows(random, 170, 130, "ggg#L");
-  const Router plain(Cautious(Draw(rows)), 0);
-  const Router marked(Cautious(Draw(rows)), 0);
-  const Reference reference(rows, true, 0, RatesOf(plain.map().rates()));
+  const auto plain = Exact(Cautious(Draw(rows)), 0);
+  const auto marked = Exact(Cautious(Draw(rows)), 0);
+  const Reference reference(rows, true, 0, RatesOf(plain->map().rates()));
   int with_landmarks = -1;
   for (int i = 0; i < 300; ++i) {
     const Trip trip = RandomTrip(random, reference, 170 * 130).value();
-    const Route expected = plain.Find(SensedMap(plain.map()), trip, {}).value();
-    const Route route = marked.Find(SensedMap(marked.map()), trip, {}).value();
+    const Route expected = plain->Find(SensedMap(plain->map()), trip, {}).value();
+    const Route route = marked->Find(SensedMap(marked->map()), trip, {}).value();
     ASSERT_EQ(route.obstacle.has_value(), expected.obstacle.has_value());
     if (!route.obstacle) {
       EXPECT_NEAR(route.remaining_costs[0], expected.remaining_costs[0], 1e-6);
     }
     if (with_landmarks >= 0) ++with_landmarks;
     if (with_landmarks == 1 || with_landmarks == 2) ExpectBest(reference, trip, route);
-    if (marked.ClaimLandmarks()) {
-      ASSERT_TRUE(marked.PlaceLandmarks({}).ok());
+    if (marked->ClaimLandmarks()) {
+      ASSERT_TRUE(marked->PlaceLandmarks({}).ok());
       with_landmarks = 0;
     }
   }
@@ -116,7 +117,7 @@ CellChanges SensePatch(std::mt19937& random, const Rows& mapped, Rows& rows) {
     CellChange& change = changes[y * width + x];
     change.blocked = symbol == '#';
     if (symbol == '#' || symbol == '?') continue;
-    change.features = {{"dirt", symbol == '.'}, {"grass", symbol == 'g'}, {"lava", symbol == 'L'}};
+    change = Sensed({{"dirt", symbol == '.'}, {"grass", symbol == 'g'}, {"lava", symbol == 'L'}});
   }
   return changes;
 }
@@ -129,27 +130,28 @@ TEST(RouteOptimality, AChangedMapGivesWhatThatMapWouldAfresh) {
     mapped[0][0] = 'L';
     Rows rows = mapped;
     const double radius = kRadii[seed % 4];
-    const Router router(Cautious(Draw(mapped)), radius);
-    const Reference before(mapped, true, radius, RatesOf(router.map().rates()));
+    const auto router = Exact(Cautious(Draw(mapped)), radius);
+    const Reference before(mapped, true, radius, RatesOf(router->map().rates()));
     Trip trip = RandomTrip(random, before, 75 * 9).value();
-    GoalField field(router.map().grid());
-    const bool has_field = !before.fenced(trip.goal);
+    GoalField field(router->map().grid());
+    const bool has_field = !before.fenced(trip.goal.state);
     if (has_field) {
-      ASSERT_TRUE(field.Flood(router.map(), trip.goal, {}).ok());
+      ASSERT_TRUE(field.Flood(router->map(), trip.goal.state, {}).ok());
     }
-    SensedMap sensed(router.map());
+    SensedMap sensed(router->map());
     for (int round = 0; round < 12; ++round) {
       ASSERT_TRUE(sensed.Apply(SensePatch(random, mapped, rows), {}).ok());
-      const CostMap fresh(Cautious(Draw(rows)), radius);
+      const auto afresh = Exact(Cautious(Draw(rows)), radius);
+      const CostMap& fresh = afresh->map();
       for (int state = 0; state < 75 * 9; ++state) {
         ASSERT_EQ(sensed.square(state), fresh.square(state)) << state;
       }
       const Reference reference(rows, true, radius, RatesOf(fresh.rates()));
-      trip.start = random() % (75 * 9);
-      trip.allow_unfamiliar = reference.fenced(trip.start) || round % 2 == 0;
-      if (reference.barred(trip.start) || reference.barred(trip.goal)) continue;
+      trip.start = static_cast<int>(random() % (75 * 9));
+      trip.allow_unfamiliar = reference.fenced(trip.start.state) || round % 2 == 0;
+      if (reference.barred(trip.start.state) || reference.barred(trip.goal.state)) continue;
       ExpectBest(reference, trip,
-                 router.Find(sensed, trip, {}, has_field ? &field : nullptr).value());
+                 router->Find(sensed, trip, {}, {.field = has_field ? &field : nullptr}).value());
     }
   }
 }
@@ -160,19 +162,21 @@ TEST(RouteOptimality, AFieldGuidesFromEverywhere) {
     Rows rows = RandomRows(random, 14, 10, "gg#");
     rows[0][0] = '.';
     const NamedValues prices = {{"dirt", -1}, {"grass", seed % 2 == 0 ? -3 : 0}};
-    const auto router = std::make_shared<const Router>(Literal(Draw(rows), prices), 0);
+    const auto router = Exact(Literal(Draw(rows), prices));
     const Reference reference(rows, true, 0, RatesOf(router->map().rates()));
     auto field = std::make_shared<GoalField>(router->map().grid());
     ASSERT_TRUE(field->Flood(router->map(), 0, {}).ok());
-    Navigator navigator(router, field, 0, false);
+    Navigator navigator(router);
+    navigator.Aim({.goal = 0}, field);
     for (int state = 0; state < 14 * 10; ++state) {
       const auto best = reference.barred(state) ? std::nullopt : reference.Best(state, 0);
-      const std::optional<Navigator::Guidance> guidance = navigator.Guide(state, 1000);
+      navigator.MoveTo(state);
+      const std::optional<Navigator::Guidance> guidance = navigator.Guide(1000);
       ASSERT_EQ(guidance.has_value(), best.has_value());
       if (!best) continue;
-      EXPECT_EQ(guidance->states.back(), 0);
-      EXPECT_NEAR(guidance->remaining_cost, best->cost, 1e-9);
-      EXPECT_NEAR(reference.Judge(guidance->states).value().cost, best->cost, 1e-9);
+      EXPECT_EQ(guidance->ahead.states.back(), 0);
+      EXPECT_NEAR(guidance->ahead.remaining_costs[0], best->cost, 1e-9);
+      EXPECT_NEAR(reference.Judge(guidance->ahead.states).value().cost, best->cost, 1e-9);
     }
   }
 }

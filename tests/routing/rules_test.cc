@@ -3,7 +3,7 @@
 
 #include "absl/strings/str_join.h"
 #include "core/mdp/build.h"
-#include "core/routing/geometry.h"
+#include "core/mdp/geometry.h"
 #include "tests/routing/maps.h"
 
 namespace ird::test {
@@ -16,10 +16,10 @@ const NamedValues kPrices = {{"dirt", -1}, {"grass", -3}};
 
 Route Find(CellRates rates, Cell start, Cell goal, double radius = 0,
            bool allow_unfamiliar = false) {
-  const Router router(std::move(rates), radius);
-  const Grid& grid = router.map().grid();
+  const auto router = Exact(std::move(rates), radius);
+  const Grid& grid = router->map().grid();
   const Trip trip = {grid.StateOf(start), grid.StateOf(goal), allow_unfamiliar};
-  return router.Find(SensedMap(router.map()), trip, {}).value();
+  return router->Find(SensedMap(router->map()), trip, {}).value();
 }
 
 // The symbols that a route passes over.
@@ -153,20 +153,20 @@ TEST(RouteRules, ARobotTooNearAWallIsLedAwayFromIt) {
 }
 
 TEST(RouteRules, ACancelledSearchStops) {
-  const Router router(Literal(Draw(Rows(20, std::string(20, '.'))), kPrices), 0);
+  const auto router = Exact(Literal(Draw(Rows(20, std::string(20, '.'))), kPrices), 0);
   const Context cancelled{.interrupt = [] { return absl::CancelledError(); }};
   EXPECT_TRUE(
-      absl::IsCancelled(router.Find(SensedMap(router.map()), {0, 399}, cancelled).status()));
-  EXPECT_EQ(router.Find(SensedMap(router.map()), {0, 399}, {})->states.size(), 20);
+      absl::IsCancelled(router->Find(SensedMap(router->map()), {0, 399}, cancelled).status()));
+  EXPECT_EQ(router->Find(SensedMap(router->map()), {0, 399}, {})->states.size(), 20);
 }
 
 TEST(RouteRules, AFaintFeatureThatTheMapLacksIsUnfamiliar) {
-  const Router router(Cautious(Draw({"...."})), 0);
-  SensedMap sensed(router.map());
-  const CellChanges damp = {{2, {.features = {{"damp", 1e-6}}}}};
+  const auto router = Exact(Cautious(Draw({"...."})), 0);
+  SensedMap sensed(router->map());
+  const CellChanges damp = {{2, Sensed({{"damp", 1e-6}})}};
   EXPECT_TRUE(sensed.Apply(damp, {}).value());
   EXPECT_FALSE(sensed.Apply(damp, {}).value());
-  EXPECT_THAT(router.Find(sensed, {0, 3}, {})->unfamiliar.features, ElementsAre("damp"));
+  EXPECT_THAT(router->Find(sensed, {0, 3}, {})->unfamiliar.features, ElementsAre("damp"));
   EXPECT_TRUE(sensed.Apply({{2, {}}}, {}).value());
   EXPECT_FALSE(sensed.changed());
 }
@@ -175,13 +175,10 @@ TEST(Poses, FollowARotatedOrigin) {
   // A quarter turn anticlockwise: columns run along the map's y axis, and rows along its x axis.
   const MapFrame frame{.resolution = 0.5, .x = 10, .y = 20, .yaw = std::numbers::pi / 2};
   const Grid grid(4, std::vector<uint8_t>(12), {.frame = frame});
-  const Pose pose = PoseAt(grid, {3, 0}, MoveBetween(grid, 2, 3));
-  EXPECT_NEAR(pose.x, 8.75, 1e-12);
-  EXPECT_NEAR(pose.y, 21.75, 1e-12);
-  EXPECT_NEAR(pose.yaw, std::numbers::pi / 2, 1e-12);
-  EXPECT_EQ(CellAt(grid, {.x = 8.6, .y = 21.9}), (Cell{3, 0}));
-  EXPECT_EQ(CellAt(grid, {.x = 9.9, .y = 20.1}), (Cell{0, 2}));
-  EXPECT_EQ(CellAt(grid, {.x = 10.1, .y = 20.1}), std::nullopt);
+  EXPECT_TRUE((ToMetres(grid) * Point(3, 0)).isApprox(Point(8.75, 21.75)));
+  EXPECT_EQ(PlaceAt(grid, {8.6, 21.9})->state, grid.StateOf({3, 0}));
+  EXPECT_EQ(PlaceAt(grid, {9.9, 20.1})->state, grid.StateOf({0, 2}));
+  EXPECT_FALSE(PlaceAt(grid, {10.1, 20.1}));
 }
 
 }  // namespace

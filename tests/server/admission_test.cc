@@ -3,7 +3,9 @@
 #include <random>
 #include <thread>
 
+#include "absl/time/clock.h"
 #include "ird/v1/resources.pb.h"
+#include "server/admission/heap.h"
 #include "server/admission/machine.h"
 #include "server/admission/wire.h"
 #include "server/call.h"
@@ -35,18 +37,16 @@ TEST(GateTest, CallersGoInTheOrderInWhichTheyCame) {
   EXPECT_EQ(gate.inside(), 0);
 }
 
-struct Block {
-  int64_t bytes() const { return kMiB; }
-};
+using Block = std::vector<char>;
 
 class CacheTest : public testing::Test {
  protected:
-  absl::StatusOr<std::shared_ptr<const Block>> Get(absl::string_view key) {
-    return call_.Cached<Block>(key, [&]() -> absl::StatusOr<std::shared_ptr<const Block>> {
+  Shared<Block> Get(absl::string_view key) {
+    return Call(backend_).Cached<Block>(key, [&](Call&) -> Shared<Block> {
       ++made_;
       if (key == "bad") return absl::InternalError("");
       std::this_thread::yield();
-      return std::make_shared<const Block>();
+      return std::make_shared<const Block>(kMiB);
     });
   }
 
@@ -61,9 +61,15 @@ class CacheTest : public testing::Test {
     return misses;
   }
 
+  absl::Status MakeRoom(int64_t bytes) {
+    absl::Status status = Call(backend_).context().MakeRoom(bytes);
+    PromiseHeap(0);
+    return status;
+  }
+
   std::unique_ptr<Store> store_ = *OpenStore(":memory:");
-  Backend backend_{*store_, {.memory_bytes = 9 * kMiB / 2, .cache_bytes = 5 * kMiB / 2}};
-  Call call_{backend_};
+  Backend backend_{*store_, {.cache_bytes = 5 * kMiB / 2}};
+  const int64_t free_ = backend_.capacity.memory_bytes - backend_.UsedBytes();
   std::atomic<int> made_ = 0;
 };
 
@@ -72,31 +78,34 @@ TEST_F(CacheTest, TheLeastRecentlyUsedGoesFirst) { EXPECT_EQ(Misses("abacab"), "
 TEST_F(CacheTest, WhatIsHeldStaysSharedAndCounted) {
   const auto held = *Get("a");
   EXPECT_EQ(Misses("bcda"), "bcd-");
-  EXPECT_THAT(call_.Reserve(4 * kMiB).status().ToString(), testing::HasSubstr("make it smaller"));
+  EXPECT_EQ(PayloadOf(MakeRoom(free_ - kMiB / 2), kReasonKey), "TOO_LARGE");
 }
 
 TEST_F(CacheTest, IdleEntriesMakeRoomForWork) {
   EXPECT_EQ(Misses("ab"), "ab");
-  EXPECT_FALSE(call_.Reserve(5 * kMiB).ok());
+  EXPECT_FALSE(MakeRoom(2 * free_).ok());
   EXPECT_EQ(Misses("ab"), "--") << "what can never fit evicts nothing";
-  EXPECT_TRUE(call_.Reserve(4 * kMiB).ok());
-  EXPECT_EQ(backend_.memory.reserved(), 0);
+  EXPECT_TRUE(MakeRoom(free_ - kMiB / 2).ok());
+  EXPECT_EQ(backend_.cache.bytes(), 0);
 }
 
 TEST_F(CacheTest, ACallWaitsForMemoryThatAnotherHolds) {
-  Reservation held = *call_.Reserve(3 * kMiB);
+  Block held(2 * kMiB);
+  backend_.requests = 2;
+  int polls = 0;
   const Call waiting(backend_, [&] {
-    held = {};  // Polled only by a call that waits.
+    if (++polls == 3) held = Block();  // Polled only by a call that waits.
     return absl::OkStatus();
   });
-  EXPECT_FALSE(waiting.ReserveNow(3 * kMiB).ok());
-  EXPECT_TRUE(waiting.Reserve(3 * kMiB).ok());
+  EXPECT_TRUE(waiting.context().MakeRoom(free_ - kMiB).ok());
+  EXPECT_EQ(polls, 3);
+  PromiseHeap(0);
 }
 
 TEST_F(CacheTest, NeitherFailuresNorEmptyKeysAreKept) {
   for (int i = 0; i < 2; ++i) EXPECT_TRUE(!Get("bad").ok() && Get("").ok());
   EXPECT_EQ(made_, 4);
-  EXPECT_EQ(backend_.memory.reserved(), 0);
+  EXPECT_EQ(backend_.cache.bytes(), 0);
 }
 
 TEST_F(CacheTest, RacingCallersMakeOneCopy) {
@@ -104,6 +113,45 @@ TEST_F(CacheTest, RacingCallersMakeOneCopy) {
   for (std::jthread& caller : callers) caller = std::jthread([&] { EXPECT_TRUE(Get("a").ok()); });
   callers.clear();
   EXPECT_EQ(made_, 1);
+}
+
+TEST_F(CacheTest, WorkThatOneCallerLeavesServesTheNext) {
+  std::atomic<bool> gone = false;
+  Call impatient(backend_,
+                 [&] { return gone ? absl::DeadlineExceededError("") : absl::OkStatus(); });
+  const auto make = [&](Call& call) -> Shared<Block> {
+    gone = true;
+    for (int i = 0; i < 10; ++i) {
+      absl::SleepFor(absl::Milliseconds(10));
+      IRD_RETURN_IF_ERROR(call.context().Check());
+    }
+    return std::make_shared<const Block>();
+  };
+  impatient.Cached<Block>("a", make).IgnoreError();
+  EXPECT_EQ(Misses("a"), "-");
+}
+
+TEST_F(CacheTest, ThoseWhoWaitForSharedWorkHoldNoPlace) {
+  Call call(backend_);
+  ASSERT_TRUE(call.Enter(backend_.openings).ok());
+  const auto make = [&](Call&) -> Shared<Block> {
+    EXPECT_EQ(backend_.openings.inside() + backend_.replans.inside(), 0);
+    return std::make_shared<const Block>();
+  };
+  EXPECT_TRUE(call.Cached<Block>("a", make).ok());
+  EXPECT_EQ(backend_.openings.inside(), 1);
+}
+
+TEST(PoolTest, AFailedAllocationInAJobReachesItsCaller) {
+  ThreadPool pool(3);
+  EXPECT_THROW(pool.ParallelFor(64,
+                                [](int i) {
+                                  if (i % 2 == 1) throw std::bad_alloc();
+                                }),
+               std::bad_alloc);
+  std::atomic<int> done = 0;
+  pool.ParallelFor(64, [&](int) { ++done; });
+  EXPECT_EQ(done, 64);
 }
 
 TEST(WireTest, TheEstimateCoversWhatParsingTakes) {

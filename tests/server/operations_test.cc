@@ -1,6 +1,7 @@
 #include <sched.h>
 
 #include <future>
+#include <list>
 
 #include "absl/strings/str_split.h"
 #include "google/protobuf/struct.pb.h"
@@ -87,7 +88,6 @@ TEST(OperationsTest, CancellingStopsAnInferenceAndStoresNothing) {
     ASSERT_TRUE(server.Reaches(kInferences, 1));
   }
   EXPECT_TRUE(server.Reaches(R"(ird_calls_total{code="CANCELLED",method="CreatePosterior"})", 1));
-  EXPECT_EQ(server.Metric("ird_memory_reserved_bytes"), server.Metric("ird_cache_bytes"));
   EXPECT_EQ(server.Call(&Stub::ListPosteriors, "").posteriors_size(), 0);
 }
 
@@ -121,6 +121,30 @@ TEST(OperationsTest, ADeadlineStopsAPlan) {
   EXPECT_THAT(server.Try(&Stub::CreateProxyReward,
                          "parent: 'mdps/dense' proxy_reward_id: 'x' proxy_reward { weights {} }"),
               IsRefused(grpc::RESOURCE_EXHAUSTED, "over the limit"));
+}
+
+TEST(OperationsTest, ADeadlineStopsALearnerWhoseEpisodesAreShort) {
+  Served server;
+  auto request = Parse<v1::PlanToTargetRequest>(
+      "reward { weights { values { key: 'dirt' value: 1 } } } target: 1 learning { episode_count: "
+      "100000000 }");
+  *request.mutable_inline_mdp() = Drawn({"..T"}, 1);
+  grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + std::chrono::milliseconds(200));
+  v1::PlanToTargetResponse response;
+  EXPECT_THAT(server.stub().PlanToTarget(&context, request, &response),
+              IsRefused(grpc::DEADLINE_EXCEEDED));
+  EXPECT_TRUE(server.Reaches(R"(ird_running{kind="plans"})", 0));
+}
+
+TEST(OperationsTest, AStreamNeedsNoThreadOfItsOwn) {
+  Served server({"--threads=2"});
+  std::list<Robot> robots;
+  for (int i = 0; i < 300; ++i) ASSERT_TRUE(robots.emplace_back(server).opened());
+  const std::filesystem::directory_iterator threads(
+      absl::StrCat("/proc/", server.process().pid(), "/task"));
+  EXPECT_LT(std::distance(begin(threads), end(threads)), 50);
+  for (Robot& robot : robots) EXPECT_TRUE(robot.Step());
 }
 
 TEST(OperationsTest, OverloadIsRefusedWhileOtherKindsOfCallGoOn) {
@@ -163,8 +187,8 @@ TEST(OperationsTest, InferenceGivesWayOnceARobotIsSteered) {
   std::optional<Pending> inference(std::in_place, server, Endless(server));
   ASSERT_TRUE(server.Reaches(kInferences, 1));
   EXPECT_EQ(IdleThreads(pid), 0);
-  const Robot robot(server);
-  EXPECT_TRUE(Eventually([&] { return IdleThreads(pid) == 2; }));
+  Robot robot(server);
+  EXPECT_TRUE(Eventually([&] { return robot.Step() && IdleThreads(pid) == 2; }));
   inference.reset();
   EXPECT_TRUE(Eventually([&] { return IdleThreads(pid) == 0; }));
 }
@@ -186,6 +210,18 @@ TEST(OperationsTest, SigtermReportsNotServingBeforeItStopsTakingCalls) {
   EXPECT_EQ(RunProgram(probe).exit_code, 1);
   EXPECT_TRUE(server.Try(&Stub::ListMdps, "").ok());
   EXPECT_EQ(server.Stop().exit_code, 128 + SIGTERM) << "a second signal does not wait";
+}
+
+TEST(OperationsTest, ASecondSignalEndsProcessOneOfAContainer) {
+  if (RunProgram({"unshare", "--pid", "--fork", "true"}).exit_code != 0)
+    GTEST_SKIP() << "needs a PID namespace";
+  Process container({"unshare", "--pid", "--kill-child", kServerBinary, "--listen=127.0.0.1:0",
+                     "--store=:memory:", "--drain-delay=1000"});
+  ASSERT_TRUE(Eventually([&] { return !container.out().empty(); }));
+  const pid_t server = std::stoi(
+      ReadFile(absl::StrFormat("/proc/%d/task/%d/children", container.pid(), container.pid())));
+  EXPECT_TRUE(Eventually([&] { return kill(server, SIGTERM) != 0; }));
+  EXPECT_EQ(container.Wait().exit_code, 128 + SIGTERM);
 }
 
 TEST(OperationsTest, ADrainFinishesCallsAndSendsRobotsElsewhere) {

@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <fstream>
+#include <sstream>
 #include <stdexcept>
 
 #include "absl/strings/ascii.h"
@@ -83,6 +84,13 @@ void PostgresCluster::Start() {
 void PostgresCluster::Crash() {
   server_->Signal(SIGQUIT);
   server_->Wait();
+}
+
+void PostgresCluster::Signal(int signal) {
+  server_->Signal(signal);
+  std::istringstream children(
+      ReadFile(absl::StrCat("/proc/", server_->pid(), "/task/", server_->pid(), "/children")));
+  for (pid_t child = 0; children >> child;) kill(child, signal);
 }
 
 // PostgreSQL refuses to run as root. It is told to quit if the test dies.

@@ -29,6 +29,8 @@ class PostgresCluster {
   void Start();
   // Stops without a checkpoint, so that the next start has to recover.
   void Crash();
+  // To the server and each of its processes.
+  void Signal(int signal);
 
  private:
   PostgresCluster();

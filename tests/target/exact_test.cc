@@ -190,7 +190,9 @@ TEST(Target, FindsTheTiltInAFewSweeps) {
 TEST(Target, RefusesWhatCannotBeMet) {
   const Problem problem = Gamble(1500);
   const auto refusal = [&](const Target& target) {
-    return PlanToTarget(*problem.mdp, problem.reward, target, {}).status().ToString();
+    return PlanToTarget(*problem.mdp, problem.reward, target, {})
+        .status()
+        .ToString(absl::StatusToStringMode::kWithNoExtraData);
   };
   EXPECT_EQ(refusal({2000.001}),
             "OUT_OF_RANGE: target: 2000.001 is out of reach; the expected total can be from 1500 "

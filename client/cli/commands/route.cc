@@ -15,18 +15,25 @@ namespace ird::cli {
 namespace {
 
 // As one word of a shell command.
-std::string Quoted(const std::string& word) {
+std::string ShellWord(const std::string& word) {
   const auto plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("-_./", c); };
   if (std::ranges::all_of(word, plain)) return word;
   return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", R"('\'')"}}), "'");
 }
 
+// For any message with a `cell`, and a `pose` where the map has a frame.
+template <typename Located>
+std::string Where(const Located& place) {
+  if (place.has_pose())
+    return absl::StrFormat("(%.2f m, %.2f m)", place.pose().x(), place.pose().y());
+  return absl::StrFormat("cell (%d, %d)", place.cell().x(), place.cell().y());
+}
+
 std::string End(const v1::PlanRouteResponse& route) {
-  if (!route.poses().empty()) {
-    return absl::StrFormat("(%.2f m, %.2f m)", route.poses().rbegin()->x(),
-                           route.poses().rbegin()->y());
-  }
-  return absl::StrFormat("cell (%d, %d)", route.cells().rbegin()->x(), route.cells().rbegin()->y());
+  v1::Place end;
+  *end.mutable_cell() = *route.cells().rbegin();
+  if (!route.poses().empty()) *end.mutable_pose() = *route.poses().rbegin();
+  return Where(end);
 }
 
 absl::Status SaveWaypoints(const std::string& file, const v1::PlanRouteResponse& route) {
@@ -45,24 +52,76 @@ absl::Status SaveWaypoints(const std::string& file, const v1::PlanRouteResponse&
   return csv.Close();
 }
 
-void PrintRoute(const v1::PlanRouteResponse& route) {
-  Say(Count(route.cells_size() - 1, "move"), ", ", Number(route.length()),
-      route.poses().empty() ? " cells" : " m", " long, at a cost of ", Number(route.cost()), ".");
+std::string Obstacles(const v1::RouteExplanation::Detour& detour) {
+  std::vector<std::string> names(detour.terrains().begin(), detour.terrains().end());
+  if (detour.keep_out()) names.emplace_back("a keep-out zone");
+  if (detour.one_way()) names.emplace_back("a one-way aisle");
+  if (!detour.unfamiliar_reason().empty()) {
+    names.push_back(absl::StrCat("unfamiliar ground (", detour.unfamiliar_reason(), ")"));
+  }
+  return Listed(names);
+}
+
+void PrintExplanation(const v1::RouteExplanation& explanation, bool metres) {
+  const char* unit = metres ? " m" : " cells";
+  std::vector<std::vector<std::string>> rows = {{"terrain", metres ? "metres" : "cells",
+                                                 metres ? "cost per metre" : "cost per cell",
+                                                 "cost"}};
+  for (const auto& terrain : explanation.terrains()) {
+    rows.push_back({terrain.name(), Number(terrain.length()),
+                    Number(terrain.cost() / terrain.length()), Number(terrain.cost())});
+  }
+  Say("");
+  PrintTable(rows);
+  Say("");
+  if (explanation.has_least_clearance()) {
+    const auto& least = explanation.least_clearance();
+    Say("Its least clearance is ", absl::StrFormat("%.2f", least.length()), unit, ", at ",
+        Where(least), ".");
+  }
+  for (const auto& detour : explanation.detours()) {
+    Paragraph("It goes round ", Obstacles(detour), " at ", Where(detour), ", which adds ",
+              absl::StrFormat("%.2f", detour.extra_length()), unit, ".");
+  }
+  if (explanation.detours().empty()) Say("It goes round nothing but walls.");
+}
+
+void PrintRoute(const v1::PlanRouteResponse& route, const v1::Grid& grid) {
+  // The reply's cost has lengths in cells.
+  const double cell = grid.has_frame() ? grid.frame().resolution() : 1;
+  const char* unit = grid.has_frame() ? " m" : " cells";
+  Say("The route is ", Number(route.length()), unit, " long, at a cost of ",
+      Number(route.cost() * cell),
+      grid.has_frame() && route.length() > 0
+          ? ": " + Number(route.cost() * cell / route.length()) + " per metre."
+          : ".");
   if (route.escape_moves() > 0) {
     Say("It starts where it should not be, and is clear after ",
-        Count(route.escape_moves(), "move"), ".");
+        Count(route.escape_moves(), "cell"), ".");
   }
   if (route.partial()) {
     Say("It stops at ", End(route), ", before unfamiliar ground: ", route.unfamiliar_reason(), ".");
   } else if (!route.unfamiliar_reason().empty()) {
     Say("It enters unfamiliar ground: ", route.unfamiliar_reason(), ".");
   }
+  if (route.has_explanation()) PrintExplanation(route.explanation(), grid.has_frame());
 }
 
 class Route : public Command {
   void Declare(Flags& flags) override {
     world_.Declare(flags);
     trip_.Declare(flags, /*required=*/true);
+    flags.Parse("--via X,Y...", "A place to pass through; several are taken in order",
+                [this](const std::string& text) { return ParseValue(text, &via_.emplace_back()); });
+    flags.Add("--goal-tolerance D", &goal_tolerance_,
+              "If the goal cannot be reached, end within this distance of it");
+    const Flag exact = flags.Add(
+        "--exact", &exact_, "The cheapest way by the grid's moves, with no margin or smoothing");
+    flags
+        .Add("--margin M", &margin_,
+             "Metres to keep from walls and the fence where there is room (default 0.6)")
+        .Excludes(exact);
+    flags.Add("--explain", &explain_, "Say what it crosses, and what it goes round");
     const Flag partial =
         flags.Add("--allow-partial", &allow_partial_, "Go as far as the ground is familiar");
     flags.Add("--allow-unfamiliar", &allow_unfamiliar_, "Cross unfamiliar ground where it must")
@@ -84,7 +143,15 @@ class Route : public Command {
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
     IRD_ASSIGN_OR_RETURN(const v1::Mdp* mdp, world_.Load(client));
     IRD_RETURN_IF_ERROR(trip_.Fill(request, mdp->grid().has_frame()));
+    for (const std::vector<double>& place : via_) {
+      IRD_RETURN_IF_ERROR(
+          trip_.ReadPlace("--via", place, mdp->grid().has_frame(), *request.add_via()));
+    }
     risk_.Fill(request);
+    request.set_goal_tolerance(goal_tolerance_);
+    request.set_exact(exact_);
+    if (margin_) request.set_margin(*margin_);
+    request.set_explain(explain_);
     request.set_allow_unfamiliar(allow_unfamiliar_);
     request.set_allow_partial(true);  // Even a refusal is drawn, as far as the fence.
     IRD_ASSIGN_OR_RETURN(const v1::PlanRouteResponse route,
@@ -93,21 +160,22 @@ class Route : public Command {
     const pictures::Panel panel{world_.typed(),
                                 &mdp->grid(),
                                 {{route.partial() ? "the route, up to the fence" : "the route",
-                                  {route.cells().begin(), route.cells().end()}}}};
+                                  {route.cells().begin(), route.cells().end()},
+                                  {route.poses().begin(), route.poses().end()}}}};
     if (!picture_.empty()) IRD_RETURN_IF_ERROR(pictures::SaveMaps(picture_, {panel}));
     if (route.partial() && !allow_partial_) return Refusal(route, request.reward().posterior());
     if (!csv_.empty()) IRD_RETURN_IF_ERROR(SaveWaypoints(csv_, route));
     if (session.json()) return PrintJson(route);
     std::cout << pictures::TerminalMaps({panel}, session.terminal()) << '\n';
-    PrintRoute(route);
+    PrintRoute(route, mdp->grid());
     return absl::OkStatus();
   }
 
   absl::Status Refusal(const v1::PlanRouteResponse& route, const std::string& posterior) const {
     return absl::FailedPreconditionError(absl::StrCat(
         "every way to the goal enters unfamiliar ground just past ", End(route), ": ",
-        route.unfamiliar_reason(), ".\nSay what it costs with\n  ird ask ", Quoted(world_.typed()),
-        " --posterior ", ShortName(posterior), " ", trip_.Typed(),
+        route.unfamiliar_reason(), ".\nSay what it costs with\n  ird ask ",
+        ShellWord(world_.typed()), " --posterior ", ShortName(posterior), " ", trip_.Typed(),
         "\nor pass --allow-partial to stop before it, or --allow-unfamiliar to cross it."));
   }
 
@@ -115,6 +183,11 @@ class Route : public Command {
   TripFlags trip_;
   RewardFlags reward_;
   RiskFlags risk_;
+  std::vector<std::vector<double>> via_;
+  double goal_tolerance_ = 0;
+  std::optional<double> margin_;
+  bool exact_ = false;
+  bool explain_ = false;
   bool allow_partial_ = false;
   bool allow_unfamiliar_ = false;
   std::string csv_;

@@ -53,12 +53,32 @@ absl::StatusOr<Resource> Get(const Connection& connection, absl::Duration timeou
   return Call(connection, timeout, method, request);
 }
 
-template <typename Request>
+template <typename GetRequest, typename Resource, typename Request>
 absl::Status Delete(const Connection& connection, absl::Duration timeout,
-                    Method<Request, google::protobuf::Empty> method, const std::string& name) {
+                    Method<GetRequest, Resource> get,
+                    Method<Request, google::protobuf::Empty> method, const std::string& name,
+                    const std::string& uid) {
+  const absl::Time deadline = absl::Now() + timeout;
   Request request;
   request.set_name(name);
-  return Call(connection, timeout, method, request).status();
+  request.set_uid(uid);
+  if (uid.empty()) {
+    const absl::StatusOr<Resource> resource = Get(connection, timeout, get, name, v1::VIEW_BASIC);
+    if (resource.ok() || absl::IsNotFound(resource.status())) {
+      request.set_uid(resource.ok() ? resource->uid() : "none");  // The server words the refusal.
+    } else if (!absl::IsDataLoss(resource.status())) {
+      return resource.status();
+    }
+  }
+  int attempts = 0;
+  const absl::Status status = connection.Retry(deadline, [&] {
+    ++attempts;
+    google::protobuf::Empty reply;
+    return ToStatus(
+        (connection.stub().*method)(connection.NewContext(deadline).get(), request, &reply));
+  });
+  return absl::IsNotFound(status) && attempts > 1 ? absl::OkStatus()
+                                                  : status;  // An earlier one did it.
 }
 
 absl::StatusOr<v1::Posterior> Infer(const Connection& connection, absl::Duration timeout,
@@ -110,8 +130,8 @@ absl::StatusOr<std::vector<v1::Mdp>> Client::ListMdps() const {
   return List(*connection_, timeout_, &Stub::ListMdps, &v1::ListMdpsResponse::mutable_mdps);
 }
 
-absl::Status Client::DeleteMdp(const std::string& name) const {
-  return Delete(*connection_, timeout_, &Stub::DeleteMdp, name);
+absl::Status Client::DeleteMdp(const std::string& name, const std::string& uid) const {
+  return Delete(*connection_, timeout_, &Stub::GetMdp, &Stub::DeleteMdp, name, uid);
 }
 
 absl::StatusOr<v1::ProxyReward> Client::CreateProxyReward(const std::string& mdp,
@@ -137,8 +157,8 @@ absl::StatusOr<std::vector<v1::ProxyReward>> Client::ListProxyRewards(
               &v1::ListProxyRewardsResponse::mutable_proxy_rewards, request);
 }
 
-absl::Status Client::DeleteProxyReward(const std::string& name) const {
-  return Delete(*connection_, timeout_, &Stub::DeleteProxyReward, name);
+absl::Status Client::DeleteProxyReward(const std::string& name, const std::string& uid) const {
+  return Delete(*connection_, timeout_, &Stub::GetProxyReward, &Stub::DeleteProxyReward, name, uid);
 }
 
 absl::StatusOr<v1::Posterior> Client::CreatePosterior(const std::string& id,
@@ -160,8 +180,8 @@ absl::StatusOr<std::vector<v1::Posterior>> Client::ListPosteriors() const {
               &v1::ListPosteriorsResponse::mutable_posteriors);
 }
 
-absl::Status Client::DeletePosterior(const std::string& name) const {
-  return Delete(*connection_, timeout_, &Stub::DeletePosterior, name);
+absl::Status Client::DeletePosterior(const std::string& name, const std::string& uid) const {
+  return Delete(*connection_, timeout_, &Stub::GetPosterior, &Stub::DeletePosterior, name, uid);
 }
 
 absl::StatusOr<v1::PlanResponse> Client::Plan(const v1::PlanRequest& request) const {
@@ -170,6 +190,10 @@ absl::StatusOr<v1::PlanResponse> Client::Plan(const v1::PlanRequest& request) co
 
 absl::StatusOr<v1::PlanRouteResponse> Client::PlanRoute(const v1::PlanRouteRequest& request) const {
   return Call(*connection_, timeout_, &Stub::PlanRoute, request);
+}
+
+absl::StatusOr<v1::RateCellsResponse> Client::RateCells(const v1::RateCellsRequest& request) const {
+  return Call(*connection_, timeout_, &Stub::RateCells, request);
 }
 
 absl::StatusOr<v1::PlanToTargetResponse> Client::PlanToTarget(

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "absl/random/random.h"
-#include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "base/status.h"
+#include "ird/error.h"
 #include "ird/internal/credentials.h"
 
 namespace ird {
@@ -30,6 +30,8 @@ grpc::ChannelArguments Arguments(const ClientOptions& options) {
   arguments.SetLoadBalancingPolicyName("round_robin");
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, keepalive);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPatienceMilliseconds);
+  arguments.SetInt("grpc.http2.ping_timeout_ms",
+                   kPatienceMilliseconds);  // What later releases heed.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // gRPC's own pauses grow to two minutes, for which a robot would stand still.
@@ -44,16 +46,25 @@ grpc::ChannelArguments Arguments(const ClientOptions& options) {
   return arguments;
 }
 
-// RESOURCE_EXHAUSTED is either overload, which passes, or a request past a limit, which does not.
 bool IsTransient(const absl::Status& status) {
-  return absl::IsUnavailable(status) || (absl::IsResourceExhausted(status) &&
-                                         absl::StrContains(status.message(), "try again later"));
+  return absl::IsUnavailable(status) || (!status.ok() && ErrorOf(status).has_retry_delay());
 }
 
 }  // namespace
 
 absl::Status ToStatus(const grpc::Status& status) {
-  return absl::Status(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+  absl::Status converted(static_cast<absl::StatusCode>(status.error_code()),
+                         status.error_message());
+  if (status.ok()) return converted;
+  v1::Status details;
+  details.ParseFromString(status.error_details());
+  for (const v1::Status::Detail& detail : details.details()) {
+    v1::Error error;
+    if (detail.type_url() != kErrorKey || !error.ParseFromString(detail.value())) continue;
+    converted = With(With(Because(error.reason(), converted), kFieldKey, error.field()), kErrorKey,
+                     detail.value());
+  }
+  return converted;
 }
 
 absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(const ClientOptions& options) {
@@ -101,14 +112,14 @@ absl::Status Connection::Retry(absl::Time deadline,
 
   const absl::Time give_up = std::min(deadline, absl::Now() + retry_for_);
   absl::BitGen random;  // So that a fleet does not come back all at once.
-  // The first retry is at once: another replica may be ready.
-  for (absl::Duration pause; IsTransient(status) && absl::Now() + pause < give_up;
-       pause = std::clamp(2 * pause, kFirstPause, kLongestPause)) {
+  // Unless the server names a delay, the first retry is at once: another replica may be ready.
+  const auto delay = [&] { return 2 * absl::Seconds(ErrorOf(status).retry_delay()); };
+  for (absl::Duration pause = delay(); IsTransient(status) && absl::Now() + pause < give_up;
+       pause = std::max(std::clamp(2 * pause, kFirstPause, kLongestPause), delay())) {
     Pause(pause * absl::Uniform(random, 0.5, 1.0));
     status = attempt();
   }
-  if (!absl::IsUnavailable(status) || channel_->GetState(false) == GRPC_CHANNEL_READY)
-    return status;
+  if (!absl::IsUnavailable(status) || status.GetPayload(kErrorKey)) return status;
   Pause(absl::Milliseconds(1));  // For callers whose deadlines leave no room for a pause.
   absl::string_view cause = status.message();
   constexpr absl::string_view kPreamble = "last error: ";
@@ -116,8 +127,8 @@ absl::Status Connection::Retry(absl::Time deadline,
     cause.remove_prefix(at + kPreamble.size());
   }
   for (const char* code : {"UNKNOWN: ", "UNAVAILABLE: "}) cause = absl::StripPrefix(cause, code);
-  return absl::UnavailableError(
-      absl::StrCat("cannot reach a server at ", address_, " (", cause, ")"));
+  return Because("NO_SERVER", absl::UnavailableError(absl::StrCat("cannot reach a server at ",
+                                                                  address_, " (", cause, ")")));
 }
 
 }  // namespace ird

@@ -2,14 +2,13 @@
 
 #include <grpcpp/completion_queue.h>
 
-#include <optional>
+#include <algorithm>
+#include <list>
 #include <utility>
 
-#include "absl/strings/numbers.h"
-#include "absl/strings/strip.h"
+#include "absl/strings/match.h"
 #include "absl/time/clock.h"
 #include "base/status.h"
-#include "ird/internal/change_log.h"
 #include "ird/internal/connection.h"
 
 namespace ird {
@@ -80,24 +79,35 @@ class ControlCall {
   bool ended_ = false;
 };
 
-// The i of a refusal that starts with "changes[i]".
-std::optional<uint32_t> RefusedChange(const absl::Status& status) {
-  absl::string_view words = status.message();
-  uint32_t index = 0;
-  if (!absl::IsInvalidArgument(status) || !absl::ConsumePrefix(&words, "changes[") ||
-      !absl::SimpleAtoi(words.substr(0, words.find(']')), &index)) {
-    return std::nullopt;
-  }
-  return index;
+// The parts of a report that count even when it comes late.
+v1::ControlRequest NewsOf(const v1::ControlRequest& report) {
+  v1::ControlRequest news;
+  news.set_clear(report.clear());
+  *news.mutable_patches() = report.patches();
+  *news.mutable_changes() = report.changes();
+  if (report.has_goal()) *news.mutable_goal() = report.goal();
+  return news;
+}
+
+// The robot stands still meanwhile, so it will see the same obstacles again.
+bool IsOfObstacles(const v1::ControlRequest& news) {
+  const auto has_features = [](const v1::CellChange& change) { return !change.features().empty(); };
+  const auto has_ground = [](const v1::Patch& patch) { return !patch.classes().empty(); };
+  return !news.has_goal() && !news.clear() &&
+         std::none_of(news.changes().begin(), news.changes().end(), has_features) &&
+         std::none_of(news.patches().begin(), news.patches().end(), has_ground);
 }
 
 }  // namespace
 
 class ControlStream::State {
  public:
-  explicit State(const Client& client) : client_(client) {}
+  State(const Client& client, const v1::Perception& perception) : client_(client) {
+    opening_.set_send_memory(true);
+    if (perception.ByteSizeLong() > 0) *opening_.mutable_perception() = perception;
+  }
 
-  v1::ControlRequest& task() { return task_; }
+  v1::ControlRequest& opening() { return opening_; }
   int64_t resumptions() const { return resumptions_; }
 
   absl::StatusOr<v1::ControlResponse> Step(const v1::ControlRequest& report) {
@@ -106,68 +116,137 @@ class ControlStream::State {
     }
     Remember(report);
     const absl::Time deadline = absl::Now() + client_.timeout_;
-    IRD_RETURN_IF_ERROR(client_.connection_->Retry(deadline, [&] { return Attempt(deadline); }));
-    unanswered_.MoveTo(accepted_);
+    const absl::Status status =
+        client_.connection_->Retry(deadline, [&] { return Attempt(deadline); });
+    if (!status.ok())
+      return KeepWithinBounds() ? status
+                                : Reword(status, status.message(),
+                                         "; too much is unanswered, so this report was not kept");
     resumptions_ += std::exchange(reopened_, false) && answered_;
     answered_ = true;
-    return std::move(call_->reply());
+    v1::ControlResponse reply = std::move(call_->reply());
+    if (!late_rejections_.empty()) {
+      reply.mutable_rejected()->MergeFrom(late_rejections_);
+      late_rejections_.Clear();
+    }
+    return reply;
   }
 
  private:
+  static constexpr size_t kMostUnansweredBytes = 4 << 20;
+
+  struct Report {
+    v1::ControlRequest news;
+    size_t bytes = 0;
+    bool sent = false;  // In the request whose reply is still to come.
+  };
+
   void Remember(const v1::ControlRequest& report) {
-    for (const v1::CellChange& change : report.changes()) unanswered_.Add(change);
-    if (report.position_case() != v1::ControlRequest::POSITION_NOT_SET) whereabouts_.Clear();
-    whereabouts_.MergeFrom(report);
-    whereabouts_.clear_changes();
+    if (report.has_state()) whereabouts_.set_state(report.state());
+    if (report.has_cell()) *whereabouts_.mutable_cell() = report.cell();
+    if (report.has_pose()) *whereabouts_.mutable_pose() = report.pose();
+    if (report.has_step()) whereabouts_.set_step(report.step());
+    if (report.has_time()) whereabouts_.set_time(report.time());
+    whereabouts_.set_waypoint_count(report.waypoint_count());
+    Report added{NewsOf(report)};
+    added.bytes = added.news.ByteSizeLong();
+    has_news_ = added.bytes > 0;
+    if (whereabouts_.has_time()) added.news.set_time(whereabouts_.time());
+    if (has_news_) unanswered_.push_back(std::move(added));
   }
 
   absl::Status Attempt(absl::Time deadline) {
     // A step that timed out was left running: were it cancelled, a robot whose timeout is shorter
-    // than the first plan would never get one. Its reply is stale by now.
-    if (call_ && !call_->ended()) {
-      absl::Status earlier = call_->Await(deadline);
-      if (!earlier.ok() && !call_->ended()) return earlier;
+    // than the first plan would never get one. Its command is stale by now.
+    if (awaited_) {
+      absl::Status earlier = Settle(call_->Await(deadline));
+      if (awaited_) return earlier;
+      if (earlier.ok()) late_rejections_.MergeFrom(call_->reply().rejected());
     }
     v1::ControlRequest request = whereabouts_;
     if (!call_ || call_->ended()) {
       call_ = std::make_unique<ControlCall>(*client_.connection_);
       reopened_ = true;
-      request.MergeFrom(task_);
-      accepted_.AppendTo(request);
+      request.MergeFrom(opening_);
     }
-    unanswered_.AppendTo(request);
-    absl::Status status = call_->Exchange(request, deadline);
-    if (const auto index = RefusedChange(status);
-        index && std::cmp_less(*index, request.changes_size())) {
-      unanswered_.Remove(request.changes(*index));
+    for (Report& report : unanswered_) {
+      (has_news_ && &report == &unanswered_.back() ? request : *request.add_earlier_reports())
+          .MergeFrom(report.news);
+      report.sent = true;
     }
+    return Settle(call_->Exchange(request, deadline));
+  }
+
+  // Takes in what came of the last request.
+  absl::Status Settle(absl::Status status) {
+    awaited_ = !status.ok() && !call_->ended();
+    if (awaited_) return status;
+    // What the server cannot even read would end every stream that it was sent on.
+    const std::string field = PayloadOf(status, kFieldKey);
+    const bool unreadable =
+        field == "request" || absl::StartsWith(field, "changes") ||
+        absl::StartsWith(field, "patches") || absl::StartsWith(field, "earlier_reports") ||
+        (absl::IsResourceExhausted(status) && !ErrorOf(status).has_retry_delay());
+    if (status.ok() || unreadable)
+      unanswered_.remove_if([](const Report& report) { return report.sent; });
+    for (Report& report : unanswered_) report.sent = false;
+    if (!status.ok()) return status;
+    for (auto& entry : *call_->reply().mutable_memory()) {
+      if (entry.second.empty()) {
+        opening_.mutable_memory()->erase(entry.first);
+      } else {
+        (*opening_.mutable_memory())[entry.first] = std::move(entry.second);
+      }
+    }
+    call_->reply().clear_memory();
     return status;
   }
 
+  // False if this step's report had to go.
+  bool KeepWithinBounds() {
+    size_t bytes = 0;
+    for (const Report& report : unanswered_) bytes += report.bytes;
+    for (auto report = unanswered_.begin();
+         bytes > kMostUnansweredBytes && std::next(report) != unanswered_.end();) {
+      const bool goes = IsOfObstacles(report->news);
+      if (goes) bytes -= report->bytes;
+      report = goes ? unanswered_.erase(report) : std::next(report);
+    }
+    const bool too_much = bytes > kMostUnansweredBytes && unanswered_.size() > 1 && has_news_ &&
+                          !unanswered_.back().news.has_goal();
+    if (too_much) unanswered_.pop_back();
+    return !too_much;
+  }
+
   const Client client_;
-  v1::ControlRequest task_;
-  v1::ControlRequest whereabouts_;  // The position, the step and the number of waypoints.
-  ChangeLog accepted_;
-  ChangeLog unanswered_;
+  v1::ControlRequest opening_;      // The task, and the memory.
+  v1::ControlRequest whereabouts_;  // The position, the step, the time and the number of waypoints.
+  std::list<Report> unanswered_;
+  google::protobuf::RepeatedPtrField<v1::Error> late_rejections_;
   std::unique_ptr<ControlCall> call_;
+  bool has_news_ = false;  // The last of `unanswered_` is this step's.
+  bool awaited_ = false;
   bool answered_ = false;
   bool reopened_ = false;  // Since the last answer.
   int64_t resumptions_ = 0;
 };
 
-ControlStream::ControlStream(const Client& client, v1::PlanRouteRequest task)
-    : state_(std::make_unique<State>(client)) {
-  *state_->task().mutable_route() = std::move(task);
+ControlStream::ControlStream(const Client& client, v1::PlanRouteRequest task,
+                             const v1::Perception& perception)
+    : state_(std::make_unique<State>(client, perception)) {
+  *state_->opening().mutable_route() = std::move(task);
 }
 
-ControlStream::ControlStream(const Client& client, v1::PlanRequest task)
-    : state_(std::make_unique<State>(client)) {
-  *state_->task().mutable_plan() = std::move(task);
+ControlStream::ControlStream(const Client& client, v1::PlanRequest task,
+                             const v1::Perception& perception)
+    : state_(std::make_unique<State>(client, perception)) {
+  *state_->opening().mutable_plan() = std::move(task);
 }
 
-ControlStream::ControlStream(const Client& client, v1::PlanToTargetRequest task)
-    : state_(std::make_unique<State>(client)) {
-  *state_->task().mutable_target() = std::move(task);
+ControlStream::ControlStream(const Client& client, v1::PlanToTargetRequest task,
+                             const v1::Perception& perception)
+    : state_(std::make_unique<State>(client, perception)) {
+  *state_->opening().mutable_target() = std::move(task);
 }
 
 ControlStream::ControlStream(ControlStream&&) noexcept = default;

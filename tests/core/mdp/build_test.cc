@@ -68,11 +68,6 @@ TEST_F(Tabular, FindsAMissingRowWithoutAllocatingThemAll) {
   EXPECT_THAT(Refusal(spec), HasSubstr("state 0, action 1 sum to 0"));
 }
 
-TEST(LargeSparseMdp, TakesMemoryInProportionToItsTransitions) {
-  const SharedMdp world = RandomTabular(1, {.states = 20'000, .actions = 2, .by_action = false});
-  EXPECT_LT(world->bytes(), 30 * world->transition_count());
-}
-
 TEST(GridWorld, MovesStopAtWallsCornersAndGoals) {
   const SharedMdp world = Drawn({".#.",  //
                                  "...",  //

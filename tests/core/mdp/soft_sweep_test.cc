@@ -27,7 +27,8 @@ TEST(SoftSweep, EqualsTheSumOverAllTrajectories) {
     const Matrix trajectories = EnumerateTrajectories(*world),
                  weights = WeightsOfEveryScale(1, *world);
     ForEachSimdTarget([&] {
-      const auto agents = Unwrap(SoftSweep(*world, world->features()).RunAll(weights, {}));
+      const auto agents =
+          Unwrap(SoftSweep::Create(*world, world->features(), {})->RunAll(weights, {}));
       for (int i = 0; i < weights.rows(); ++i) {
         const Eigen::ArrayXd returns = trajectories * weights.row(i).transpose();
         const Vector mass = (returns - returns.maxCoeff()).exp();
@@ -47,7 +48,8 @@ TEST(SoftSweep, EqualsTheTextbookRecursionOnRandomWorlds) {
       for (int i = 0; i < weights.rows(); ++i)
         expected[i] = TextbookSoftAgent(*world, weights.row(i));
       ForEachSimdTarget([&] {
-        const auto agents = Unwrap(SoftSweep(*world, world->features()).RunAll(weights, {}));
+        const auto agents =
+            Unwrap(SoftSweep::Create(*world, world->features(), {})->RunAll(weights, {}));
         for (int i = 0; i < weights.rows(); ++i) ExpectAgent(agents, i, expected[i]);
       });
     }
@@ -58,7 +60,7 @@ TEST(SoftSweep, IsExactOverHorizonsThatNeedCheckpoints) {
   for (const double slip : {0.0, 0.1}) {
     const SharedMdp world = RandomGrid(2, 10, 10, slip == 0 ? 2500 : 500, {.slip = slip});
     const Matrix weights{{-1, -3, -0.5, 0.1}};
-    ExpectAgent(Unwrap(SoftSweep(*world, world->features()).RunAll(weights, {})), 0,
+    ExpectAgent(Unwrap(SoftSweep::Create(*world, world->features(), {})->RunAll(weights, {})), 0,
                 TextbookSoftAgent(*world, weights.row(0)));
   }
 }
@@ -67,7 +69,7 @@ TEST(SoftSweep, IsExactOverHorizonsThatNeedCheckpoints) {
 TEST(SoftSweep, NoticesAnUnderflowThatMatters) {
   const SharedMdp world = Drawn({"..m.T"}, 600);
   const Matrix weights{{-2, -800, 0}};
-  const auto agents = Unwrap(SoftSweep(*world, world->features()).RunAll(weights, {}));
+  const auto agents = Unwrap(SoftSweep::Create(*world, world->features(), {})->RunAll(weights, {}));
   EXPECT_NEAR(agents.totals(0, 1), 1, 1e-9);
   ExpectAgent(agents, 0, TextbookSoftAgent(*world, weights.row(0)));
 }
@@ -75,8 +77,9 @@ TEST(SoftSweep, NoticesAnUnderflowThatMatters) {
 TEST(SoftSweep, StopsWhenInterrupted) {
   const SharedMdp world = RandomGrid(1, 100, 100, 100'000, {});
   const Context context{.interrupt = [] { return absl::CancelledError(); }};
-  EXPECT_TRUE(absl::IsCancelled(
-      SoftSweep(*world, world->features()).RunAll(Matrix::Zero(1, 4), context).status()));
+  EXPECT_TRUE(absl::IsCancelled(SoftSweep::Create(*world, world->features(), {})
+                                    ->RunAll(Matrix::Zero(1, 4), context)
+                                    .status()));
 }
 
 }  // namespace

@@ -183,8 +183,10 @@ TEST_F(RouteService, ABadReportNamesItsField) {
       {R"(state: 0 changes { cell {} features { key: "a" value: inf } })", "changes[0].features"}};
   for (const auto& [report, field] : cases) {
     ControlStream stream(client_, Task(Drawn({".."}), kLiteral + "goal { x: 1 }"));
-    EXPECT_THAT(stream.Step(Parse<v1::ControlRequest>(report)).status().ToString(),
-                StartsWith("INVALID_ARGUMENT: " + field));
+    const auto reply = stream.Step(Parse<v1::ControlRequest>(report));
+    EXPECT_EQ(reply.ok(), field.starts_with("changes"));
+    EXPECT_THAT(reply.ok() ? reply->rejected().at(0).message() : ErrorOf(reply.status()).message(),
+                StartsWith(field));
   }
 }
 

@@ -2,11 +2,13 @@
 
 from ird.arrays import policy_array, samples_array
 from ird.client import Client
-from ird.connection import IrdError
 from ird.control import ControlStream
+from ird.errors import IrdError
 from ird.local_server import LocalServer
-from ird.v1.control_pb2 import CellChange, ControlResponse, Move, Stop
-from ird.v1.mdp_pb2 import Cell, MapFrame, Mdp, Pose, Terrain
+from ird.patches import from_occupancy_grid, patch
+from ird.v1.control_pb2 import CellChange, ControlResponse, Goal, Move, Stop
+from ird.v1.mdp_pb2 import Cell, MapFrame, Mdp, Place, Pose, Terrain
+from ird.v1.perception_pb2 import Patch, Perception
 from ird.v1.plan_pb2 import PlanResponse, Policy
 from ird.v1.posterior_pb2 import InferenceOptions, InferenceProgress, Posterior, Prior
 from ird.v1.question_pb2 import Question
@@ -16,8 +18,9 @@ from ird.v1.target_pb2 import Learning, PlanToTargetResponse
 from ird.worlds import from_gymnasium, grid, read_world, tabular
 
 __all__ = [
-    "Cell", "CellChange", "Client", "ControlResponse", "ControlStream", "InferenceOptions", "InferenceProgress",
-    "IrdError", "Learning", "LocalServer", "MapFrame", "Mdp", "Move", "PlanResponse", "PlanRouteResponse",
-    "PlanToTargetResponse", "Policy", "Pose", "Posterior", "Prior", "ProxyReward", "Question", "Risk", "Stop",
-    "Terrain", "Weights", "from_gymnasium", "grid", "policy_array", "read_world", "samples_array", "tabular",
+    "Cell", "CellChange", "Client", "ControlResponse", "ControlStream", "Goal", "InferenceOptions", "InferenceProgress",
+    "IrdError", "Learning", "LocalServer", "MapFrame", "Mdp", "Move", "Patch", "Perception", "Place", "PlanResponse",
+    "PlanRouteResponse", "PlanToTargetResponse", "Policy", "Pose", "Posterior", "Prior", "ProxyReward", "Question",
+    "Risk", "Stop", "Terrain", "Weights", "from_gymnasium", "from_occupancy_grid", "grid", "patch", "policy_array",
+    "read_world", "samples_array", "tabular",
 ]

@@ -7,7 +7,8 @@ from typing import Any, Union
 
 from numpy.typing import NDArray
 
-from ird.arrays import add_doubles
+from ird.arrays import add_numbers
+from ird.v1 import mdp_pb2
 from ird.v1.mdp_pb2 import Cell, Mdp, Pose
 from ird.v1.posterior_pb2 import Posterior
 from ird.v1.reward_pb2 import ProxyReward, Reward, RewardTable, Weights
@@ -46,7 +47,7 @@ def written_fields(reward: Written) -> dict[str, Any]:
     if isinstance(reward, (Mapping, Weights)):
         return {"weights": as_weights(reward)}
     table = RewardTable()
-    add_doubles(table, "values", reward)
+    add_numbers(table, "values", reward)
     return {"table": table}
 
 
@@ -57,6 +58,10 @@ def task_fields(world: World, reward: RewardLike) -> dict[str, Any]:
     if isinstance(world, Mdp) and world.WhichOneof("dynamics"):
         return {"inline_mdp": world, "reward": source}
     return {"mdp": mdp_name(world), "reward": source}
+
+
+def place_message(place: Place) -> mdp_pb2.Place:
+    return mdp_pb2.Place(pose=place) if isinstance(place, Pose) else mdp_pb2.Place(cell=place)
 
 
 def end_fields(**ends: Place | None) -> dict[str, Any]:

@@ -16,10 +16,11 @@ def _varint(value: int) -> bytes:
     return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + _varint(value >> 7)
 
 
-def add_doubles(message: Message, field: str, values: ArrayLike) -> None:
-    """Appends to a repeated double. On the wire that is the array's own bytes, which spares a Python float each."""
-    packed = np.asarray(values, dtype="<f8").tobytes()
-    tag = message.DESCRIPTOR.fields_by_name[field].number << 3 | 2
+def add_numbers(message: Message, field: str, values: ArrayLike) -> None:
+    """Appends to a repeated double or float. On the wire that is the array's own bytes, which spares an object each."""
+    descriptor = message.DESCRIPTOR.fields_by_name[field]
+    packed = np.asarray(values, dtype="<f4" if descriptor.type == descriptor.TYPE_FLOAT else "<f8").tobytes()
+    tag = descriptor.number << 3 | 2
     message.MergeFromString(_varint(tag) + _varint(len(packed)) + packed)
 
 

@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 import grpc
 import numpy as np
 from google.protobuf.empty_pb2 import Empty
-from google.protobuf.message import Message
 from numpy.typing import ArrayLike
 
-from ird.arguments import (Place, RewardLike, World, Written, as_weights, end_fields, mdp_name, posterior_name,
-                           proxy_name, task_fields, written_fields)
-from ird.arrays import add_doubles
-from ird.connection import Connection, IrdError
+from ird.arguments import (Place, RewardLike, World, Written, as_weights, end_fields, mdp_name, place_message,
+                           posterior_name, proxy_name, task_fields, written_fields)
+from ird.arrays import add_numbers
+from ird.connection import Connection
 from ird.control import ControlStream
+from ird.errors import IrdError
 from ird.v1 import resources_pb2 as resources
 from ird.v1.control_pb2 import ControlRequest
 from ird.v1.mdp_pb2 import Mdp
+from ird.v1.perception_pb2 import Perception
 from ird.v1.plan_pb2 import PlanRequest, PlanResponse
 from ird.v1.posterior_pb2 import InferenceOptions, InferenceProgress, Posterior, Range
 from ird.v1.question_pb2 import Question, SuggestQuestionRequest
 from ird.v1.reward_pb2 import ProxyReward, Risk, Weights
-from ird.v1.route_pb2 import PlanRouteRequest, PlanRouteResponse
+from ird.v1.route_pb2 import PlanRouteRequest, PlanRouteResponse, RateCellsRequest, RateCellsResponse
 from ird.v1.target_pb2 import Learning, PlanToTargetRequest, PlanToTargetResponse
 
 
@@ -50,7 +52,7 @@ class Client(Connection):
         return [mdp for page in pages for mdp in page.mdps]
 
     def delete_mdp(self, mdp: World) -> None:
-        self._delete("DeleteMdp", resources.DeleteMdpRequest(name=mdp_name(mdp)))
+        self._delete("DeleteMdp", resources.DeleteMdpRequest(name=mdp_name(mdp)), mdp, self.get_mdp)
 
     def create_proxy_reward(self, mdp: World, proxy_reward_id: str, reward: Written, *,
                             rationality: float | None = None,
@@ -82,7 +84,8 @@ class Client(Connection):
         return [proxy for page in pages for proxy in page.proxy_rewards]
 
     def delete_proxy_reward(self, proxy: str | ProxyReward) -> None:
-        self._delete("DeleteProxyReward", resources.DeleteProxyRewardRequest(name=proxy_name(proxy)))
+        self._delete("DeleteProxyReward", resources.DeleteProxyRewardRequest(name=proxy_name(proxy)), proxy,
+                     self.get_proxy_reward)
 
     def create_posterior(self, posterior_id: str, *proxies: str | ProxyReward, options: InferenceOptions | None = None,
                          samples: Mapping[str, ArrayLike] | None = None,
@@ -101,7 +104,7 @@ class Client(Connection):
             request.posterior.limits[name].CopyFrom(Range(min=least, max=most))
         if samples is not None:
             request.posterior.samples.feature_names.extend(samples.keys())
-            add_doubles(request.posterior.samples, "weights", np.column_stack([samples[name] for name in samples]))
+            add_numbers(request.posterior.samples, "weights", np.column_stack([samples[name] for name in samples]))
         timeout = self.inference_timeout if timeout is None else timeout
         if on_progress is None:
             return self._call("CreatePosterior", request, Posterior, timeout)
@@ -127,7 +130,8 @@ class Client(Connection):
         return [posterior for page in pages for posterior in page.posteriors]
 
     def delete_posterior(self, posterior: str | Posterior) -> None:
-        self._delete("DeletePosterior", resources.DeletePosteriorRequest(name=posterior_name(posterior)))
+        self._delete("DeletePosterior", resources.DeletePosteriorRequest(name=posterior_name(posterior)), posterior,
+                     self.get_posterior)
 
     def plan(self, world: World, reward: RewardLike, *, risk: Risk | None = None, include_policy: bool = False,
              compact_policy: bool = False, explain: bool = False, include_uncertainty: bool = False,
@@ -139,12 +143,20 @@ class Client(Connection):
 
     def plan_route(self, world: World, reward: RewardLike, start: Place, goal: Place, *, risk: Risk | None = None,
                    robot_radius: float = 0, allow_unfamiliar: bool = False, allow_partial: bool = False,
-                   timeout: float | None = None) -> PlanRouteResponse:
+                   via: Iterable[Place] = (), goal_tolerance: float = 0, margin: float | None = None,
+                   exact: bool = False, explain: bool = False, timeout: float | None = None) -> PlanRouteResponse:
         """The best way between two places of a grid, with no horizon."""
         request = PlanRouteRequest(**task_fields(world, reward), **end_fields(start=start, goal=goal), risk=risk,
                                    robot_radius=robot_radius, allow_unfamiliar=allow_unfamiliar,
-                                   allow_partial=allow_partial)
+                                   allow_partial=allow_partial, via=map(place_message, via),
+                                   goal_tolerance=goal_tolerance, margin=margin, exact=exact, explain=explain)
         return self._call("PlanRoute", request, PlanRouteResponse, timeout)
+
+    def rate_cells(self, world: World, reward: RewardLike, *, risk: Risk | None = None,
+                   timeout: float | None = None) -> RateCellsResponse:
+        """The rate and the verdict of every cell, for another planner to use."""
+        request = RateCellsRequest(**task_fields(world, reward), risk=risk)
+        return self._call("RateCells", request, RateCellsResponse, timeout)
 
     def plan_to_target(self, world: World, reward: RewardLike, target: float, *, default_action: int | None = None,
                        learning: Learning | None = None, include_policy: bool = False,
@@ -169,23 +181,37 @@ class Client(Connection):
 
     def control_route(self, world: World, reward: RewardLike, goal: Place, *, start: Place | None = None,
                       risk: Risk | None = None, robot_radius: float = 0, allow_unfamiliar: bool = False,
-                      allow_partial: bool = False) -> ControlStream:
+                      allow_partial: bool = False, via: Iterable[Place] = (), goal_tolerance: float = 0,
+                      margin: float | None = None, exact: bool = False,
+                      perception: Perception | None = None) -> ControlStream:
         """Follows a route step by step. Without `start`, the first step must give a position."""
-        return ControlStream(self, ControlRequest(route=PlanRouteRequest(
+        return ControlStream(self, ControlRequest(perception=perception, route=PlanRouteRequest(
             **task_fields(world, reward), **end_fields(start=start, goal=goal), risk=risk, robot_radius=robot_radius,
-            allow_unfamiliar=allow_unfamiliar, allow_partial=allow_partial)))
+            allow_unfamiliar=allow_unfamiliar, allow_partial=allow_partial, via=map(place_message, via),
+            goal_tolerance=goal_tolerance, margin=margin, exact=exact)))
 
-    def control_plan(self, world: World, reward: RewardLike, *, risk: Risk | None = None) -> ControlStream:
+    def control_plan(self, world: World, reward: RewardLike, *, risk: Risk | None = None,
+                     perception: Perception | None = None) -> ControlStream:
         """Follows a plan step by step."""
-        return ControlStream(self, ControlRequest(plan=PlanRequest(**task_fields(world, reward), risk=risk)))
+        return ControlStream(self, ControlRequest(perception=perception, plan=PlanRequest(
+            **task_fields(world, reward), risk=risk)))
 
     def control_target(self, world: World, reward: RewardLike, target: float, *,
-                       default_action: int | None = None, risk: Risk | None = None) -> ControlStream:
+                       default_action: int | None = None, risk: Risk | None = None,
+                       perception: Perception | None = None) -> ControlStream:
         """Follows a plan to a target step by step."""
-        return ControlStream(self, ControlRequest(target=PlanToTargetRequest(
+        return ControlStream(self, ControlRequest(perception=perception, target=PlanToTargetRequest(
             **task_fields(world, reward), target=target, default_action=default_action, risk=risk)))
 
-    def _delete(self, name: str, request: Message) -> None:
+    def _delete(self, name: str, request: Any, resource: object, get: Callable[..., Any]) -> None:
+        """Names the uid, so that a retry never takes a later resource of that name."""
+        try:
+            request.uid = getattr(resource, "uid", "") or get(request.name, full=False).uid
+        except IrdError as error:
+            if error.code == grpc.StatusCode.NOT_FOUND:
+                request.uid = "none"  # The server words the refusal.
+            elif error.code != grpc.StatusCode.DATA_LOSS:
+                raise
         method, attempts = self._method("unary_unary", name, Empty), 0
 
         def attempt(left: float) -> None:

@@ -15,6 +15,8 @@ import grpc
 from google.protobuf.message import Message
 
 from ird.credentials import File, bearer_token, channel_credentials, is_loopback
+from ird.errors import IrdError, from_rpc
+from ird.v1.error_pb2 import Error
 
 _Result = TypeVar("_Result")
 _Reply = TypeVar("_Reply", bound=Message)
@@ -23,23 +25,16 @@ _Self = TypeVar("_Self", bound="Connection")
 _SERVICE = "/ird.v1.IrdService/"
 
 
-class IrdError(Exception):
-    """A call failed. `code` is a grpc.StatusCode, and `message` the server's words."""
-
-    def __init__(self, code: grpc.StatusCode, message: str) -> None:
-        super().__init__(code, message)
-        self.code = code
-        self.message = message
-
-    def __str__(self) -> str:
-        return f"{self.code.name}: {self.message}"
-
-
 def _channel_options(address: str, keepalive: float) -> list[tuple[str, int | str]]:
     return [
         ("grpc.max_receive_message_length", -1),
         ("grpc.keepalive_time_ms", round(1000 * keepalive)),
         ("grpc.keepalive_timeout_ms", 6000),  # Between calls, gRPC reads its sockets only every five seconds.
+        ("grpc.http2.ping_timeout_ms", 6000),  # What later releases of gRPC heed instead.
+        ("grpc.max_metadata_size", 1 << 20),
+        ("grpc.dns_min_time_between_resolutions_ms", 1000),
+        ("grpc.min_reconnect_backoff_ms", 6000),  # Despite its name, how long an attempt to connect may take.
+        ("grpc.enable_retries", 0),
         ("grpc.keepalive_permit_without_calls", 1),
         ("grpc.http2.max_pings_without_data", 0),
         ("grpc.initial_reconnect_backoff_ms", 100),
@@ -84,22 +79,26 @@ class Connection:
         self.close()
 
     def _retry(self, attempt: Callable[[float], _Result], timeout: float) -> _Result:
-        """Calls `attempt` with the time that is left, again while no server is available. Every RPC may be repeated."""
+        """Calls `attempt` with the time that is left, again while no server can take it. Every RPC may be repeated."""
         deadline, give_up, pause = time.monotonic() + timeout, None, 0.01
         while True:
             try:
                 return attempt(deadline - time.monotonic())
             except grpc.RpcError as error:
-                failure = IrdError(error.code(), error.details())
+                failure = from_rpc(error)
             except IrdError as error:
                 failure = error
-            if failure.code != grpc.StatusCode.UNAVAILABLE:
+            if failure.code != grpc.StatusCode.UNAVAILABLE and failure.retry_delay is None:
                 raise failure
             give_up = give_up or min(deadline, time.monotonic() + self.retry_for)
+            pause = max(pause, 2 * (failure.retry_delay or 0))
             time.sleep(max(0, min(random.uniform(pause / 2, pause), give_up - time.monotonic())))
-            self._await_server(give_up - time.monotonic())
+            if failure.retry_delay is None:
+                self._await_server(give_up - time.monotonic())
             if time.monotonic() >= give_up:
-                raise IrdError(failure.code, f"no ird-server answers at {self.address}: {failure.message}")
+                raise failure if failure.retry_delay is not None else IrdError(
+                    failure.code, f"no ird-server answers at {self.address}: {failure.message}",
+                    Error(reason="NO_SERVER"))
             pause = min(2 * pause, 0.5)
 
     def _await_server(self, timeout: float) -> None:

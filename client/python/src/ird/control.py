@@ -4,140 +4,210 @@ from __future__ import annotations
 
 import operator
 import queue
-import re
 import threading
+import time as clock
+import weakref
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import grpc
 
-from ird.arguments import Place
-from ird.connection import Connection, IrdError
-from ird.v1.control_pb2 import CellChange, ControlRequest, ControlResponse
+from ird.arguments import Place, place_message
+from ird.connection import Connection
+from ird.errors import IrdError, from_rpc
+from ird.v1.control_pb2 import CellChange, ControlRequest, ControlResponse, Goal
+from ird.v1.error_pb2 import Error
 from ird.v1.mdp_pb2 import Cell, Pose
+from ird.v1.perception_pb2 import Patch
+
+_MOST_UNANSWERED_BYTES = 4 << 20
+
+
+def _read(stream: Any, requests: queue.SimpleQueue[ControlRequest | None],
+          replies: queue.SimpleQueue[ControlResponse | IrdError]) -> None:
+    failure = IrdError(grpc.StatusCode.UNAVAILABLE, "the server ended the stream")
+    try:
+        for reply in stream:
+            replies.put(reply)
+    except grpc.RpcError as error:
+        if error.code() != grpc.StatusCode.CANCELLED:  # As by a server that shuts down.
+            failure = from_rpc(error)
+    replies.put(failure)
+    requests.put(None)
+
+
+def _end(stream: Any, reader: threading.Thread) -> None:
+    stream.cancel()
+    # A thread that is inside gRPC when the interpreter ends keeps a lock that the ending needs.
+    if reader is not threading.current_thread():
+        reader.join(1)
 
 
 class _Call:
     """One gRPC stream. A thread of its own reads it, since gRPC cannot wait for one message with a deadline."""
 
     def __init__(self, method: Callable[..., Any]) -> None:
-        self._requests: queue.SimpleQueue[ControlRequest | None] = queue.SimpleQueue()
-        self._replies: queue.SimpleQueue[ControlResponse | IrdError] = queue.SimpleQueue()
-        self._stream = method(iter(self._requests.get, None))
-        threading.Thread(target=self._read, daemon=True).start()
-
-    def _read(self) -> None:
-        failure = IrdError(grpc.StatusCode.UNAVAILABLE, "the server ended the stream")
-        try:
-            for reply in self._stream:
-                self._replies.put(reply)
-        except grpc.RpcError as error:
-            if error.code() != grpc.StatusCode.CANCELLED:  # As by a server that shuts down.
-                failure = IrdError(error.code(), error.details())
-        self._replies.put(failure)
-        self._requests.put(None)
-
-    def exchange(self, request: ControlRequest, timeout: float) -> ControlResponse:
-        self._requests.put(request)
-        try:
-            reply = self._replies.get(timeout=max(timeout, 0))
-        except queue.Empty:
-            raise IrdError(grpc.StatusCode.DEADLINE_EXCEEDED, "no answer to this step in time") from None
-        if isinstance(reply, IrdError):
-            raise reply
-        return reply
-
-    def cancel(self) -> None:
-        self._stream.cancel()
+        self.requests: queue.SimpleQueue[ControlRequest | None] = queue.SimpleQueue()
+        self.replies: queue.SimpleQueue[ControlResponse | IrdError] = queue.SimpleQueue()
+        stream = method(iter(self.requests.get, None))
+        reader = threading.Thread(target=_read, args=(stream, self.requests, self.replies), daemon=True)
+        reader.start()
+        self.end = weakref.finalize(self, _end, stream, reader)  # At the latest, when the program exits.
 
 
-def _place_key(change: CellChange) -> tuple[str | None, float, float]:
-    place: Place = change.pose if change.HasField("pose") else change.cell
-    return change.WhichOneof("place"), place.x, place.y
+@dataclass
+class _Report:
+    """The parts of a report that count even when it comes late."""
+
+    news: ControlRequest
+    sent: bool = False  # In the request whose reply is still to come.
+
+    def is_of_obstacles(self) -> bool:
+        """The robot stands still meanwhile, so it will see the same obstacles again."""
+        news = self.news
+        return not (news.HasField("goal") or news.clear or any(change.features for change in news.changes)
+                    or any(patch.classes for patch in news.patches))
 
 
 class ControlStream:
     """Made by Client.control_route, control_plan and control_target. One thread at a time may use it.
 
-    It remembers the task, every change and the last position. When the stream breaks it opens another, on any
-    server that the client's address stands for, and replays them. `resumptions` counts those times.
+    It remembers the task, the last position, and what the server says that the stream has sensed, which is bounded by
+    the map. When the stream breaks it opens another, on any server that the client's address stands for, and resumes
+    from those. `resumptions` counts those times.
     """
 
-    def __init__(self, connection: Connection, task: ControlRequest) -> None:
+    def __init__(self, connection: Connection, opening: ControlRequest) -> None:
         self._call: _Call | None = None
-        self._connection, self._task = connection, task
-        self._changes: dict[object, CellChange] = {}  # The latest at each place, oldest first.
-        self._last = ControlRequest()
-        self._answered = False
+        self._connection, self._opening = connection, opening
+        self._memory: dict[int, bytes] = {}
+        self._whereabouts = ControlRequest()  # The position, the step, the time and the number of waypoints.
+        self._unanswered: list[_Report] = []
+        self._late_rejections: list[Error] = []
+        self._awaited = self._answered = self._reopened = False
         self.resumptions = 0
 
     def step(self, position: Place | int | None = None, changes: Iterable[CellChange] = (), *,
-             step: int | None = None, waypoint_count: int = 1, timeout: float | None = None) -> ControlResponse:
+             patches: Iterable[Patch] = (), clear: bool = False, goal: Place | Goal | None = None,
+             step: int | None = None, time: float | None = None, waypoint_count: int = 1,
+             timeout: float | None = None) -> ControlResponse:
         """Reports where the robot is and what it newly senses, and returns a `move` or a `stop`.
 
         `position` is a cell, a pose or a state; with none, the robot is where it last was, or at the task's start.
-        `step` is how many steps of a plan's episode are behind it. After an error the robot should stop, and may
-        step again: the report is sent again, except for a change that the server refused as `changes[i]`.
-        """
-        report = ControlRequest()
-        report.CopyFrom(self._last)
-        report.MergeFrom(ControlRequest(changes=changes, waypoint_count=waypoint_count))
-        report.step = report.step if step is None else step
-        if isinstance(position, (Cell, Pose)):
-            getattr(report, "cell" if isinstance(position, Cell) else "pose").CopyFrom(position)
-        elif position is not None:
-            report.state = operator.index(position)
-        try:
-            return self._connection._retry(lambda left: self._attempt(report, left),
-                                           self._connection.timeout if timeout is None else timeout)
-        finally:
-            self._remember(report)
+        `step` is how many steps of a plan's episode are behind it, and `time` its clock; the last of each holds too.
+        `clear` first forgets all that was sensed, and `goal` sends the robot somewhere else.
 
-    def _attempt(self, report: ControlRequest, timeout: float) -> ControlResponse:
-        request, resuming = report, self._call is None
-        if self._call is None:
-            request = ControlRequest(changes=self._changes.values())
-            request.MergeFrom(self._task)
-            request.MergeFrom(report)
-            self._call = _Call(self._connection._method("stream_stream", "Control", ControlResponse))
+        After an error the robot should stop, and may step again. What the report sensed is kept and sent with that
+        step. Of over 4 MiB of such reports, those of obstacles alone go first, the oldest first; past that, the error
+        says that the report was not kept.
+        """
+        if isinstance(goal, (Cell, Pose)):
+            goal = Goal(place=place_message(goal))
+        report = _Report(ControlRequest(changes=changes, patches=patches, clear=clear, goal=goal))
+        has_news = report.news.ByteSize() > 0
+        self._locate(position, step, time, waypoint_count)
+        if has_news:
+            if self._whereabouts.HasField("time"):
+                report.news.time = self._whereabouts.time
+            self._unanswered.append(report)
         try:
-            reply = self._call.exchange(request, timeout)
-        except BaseException as error:
-            self.close()  # Or a late answer would be taken for the next step's.
-            if isinstance(error, IrdError) and (refused := re.match(r"changes\[(\d+)\]", error.message)):
-                self._forget(int(refused[1]), request, report)
+            reply = self._connection._retry(lambda left: self._attempt(report, clock.monotonic() + left),
+                                            self._connection.timeout if timeout is None else timeout)
+        except IrdError as error:
+            if not self._keep_within_bounds(report):
+                error.message += "; too much is unanswered, so this report was not kept"
             raise
-        self.resumptions += resuming and self._answered
-        self._answered = True
+        self.resumptions += self._reopened and self._answered
+        self._answered, self._reopened = True, False
+        if self._late_rejections:
+            reply.rejected.extend(self._late_rejections)
+            self._late_rejections.clear()
         return reply
 
-    def _forget(self, index: int, request: ControlRequest, report: ControlRequest) -> None:
-        """Drops one change of `request`, which holds those replayed and then the report's."""
-        replayed = len(request.changes) - len(report.changes)
-        if index < replayed:
-            del self._changes[_place_key(request.changes[index])]
-        else:
-            del report.changes[index - replayed]
+    def _locate(self, position: Place | int | None, step: int | None, time: float | None, waypoint_count: int) -> None:
+        whereabouts = self._whereabouts
+        if isinstance(position, (Cell, Pose)):
+            place: Any = whereabouts.cell if isinstance(position, Cell) else whereabouts.pose
+            place.CopyFrom(position)
+            place.SetInParent()
+        elif position is not None:
+            whereabouts.state = operator.index(position)
+        if step is not None:
+            whereabouts.step = step
+        if time is not None:
+            whereabouts.time = time
+        whereabouts.waypoint_count = waypoint_count
 
-    def _remember(self, report: ControlRequest) -> None:
-        for change in report.changes:
-            self._changes.pop(_place_key(change), None)
-            self._changes.setdefault(_place_key(change), CellChange()).CopyFrom(change)
-        self._last.CopyFrom(report)
-        self._last.ClearField("changes")
-        self._last.ClearField("waypoint_count")
+    def _attempt(self, report: _Report, deadline: float) -> ControlResponse:
+        # A step that timed out was left running: were it cancelled, a robot whose timeout is shorter than the first
+        # plan would never get one. Its command is stale by now.
+        if self._awaited and self._call is not None:
+            try:
+                self._late_rejections += self._settle(self._call, deadline).rejected
+            except IrdError:
+                if self._awaited:
+                    raise
+        request = ControlRequest()
+        request.CopyFrom(self._whereabouts)
+        if self._call is None:
+            self._call = _Call(self._connection._method("stream_stream", "Control", ControlResponse))
+            self._reopened = request.send_memory = True
+            request.MergeFrom(self._opening)
+            request.memory.update(self._memory)
+        for one in self._unanswered:
+            (request if one is report else request.earlier_reports.add()).MergeFrom(one.news)
+            one.sent = True
+        self._awaited = True
+        self._call.requests.put(request)
+        return self._settle(self._call, deadline)
+
+    def _settle(self, call: _Call, deadline: float) -> ControlResponse:
+        """Takes in what came of the last request."""
+        try:
+            reply = call.replies.get(timeout=max(deadline - clock.monotonic(), 0))
+        except queue.Empty:
+            raise IrdError(grpc.StatusCode.DEADLINE_EXCEEDED, "no command came in time") from None
+        self._awaited = False
+        # What the server cannot even read would end every stream that it was sent on.
+        if (not isinstance(reply, IrdError) or reply.field.startswith(("request", "changes", "patches", "earlier_"))
+                or (reply.code == grpc.StatusCode.RESOURCE_EXHAUSTED and reply.retry_delay is None)):
+            self._unanswered = [one for one in self._unanswered if not one.sent]
+        if isinstance(reply, IrdError):
+            self.close()
+            raise reply
+        if reply.memory:
+            for key, value in reply.memory.items():
+                if value:
+                    self._memory[key] = value
+                else:
+                    self._memory.pop(key, None)
+            reply.ClearField("memory")
+        return reply
+
+    def _keep_within_bounds(self, report: _Report) -> bool:
+        """False if this step's report had to go."""
+        excess = sum(one.news.ByteSize() for one in self._unanswered) - _MOST_UNANSWERED_BYTES
+        kept = []
+        for one in self._unanswered:
+            if excess > 0 and one is not self._unanswered[-1] and one.is_of_obstacles():
+                excess -= one.news.ByteSize()
+            else:
+                kept.append(one)
+        too_much = excess > 0 and len(kept) > 1 and kept[-1] is report and not report.news.HasField("goal")
+        self._unanswered = kept[:-1] if too_much else kept
+        return not too_much
 
     def close(self) -> None:
         """Frees the server's stream. A later step would open another."""
         if self._call is not None:
-            self._call.cancel()
-            self._call = None
+            self._call.end()
+        self._call, self._awaited = None, False
+        for one in self._unanswered:
+            one.sent = False
 
     def __enter__(self) -> ControlStream:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def __del__(self) -> None:
         self.close()

@@ -12,7 +12,7 @@ import numpy as np
 from google.protobuf import json_format
 from numpy.typing import ArrayLike, NDArray
 
-from ird.arrays import add_doubles
+from ird.arrays import add_numbers
 from ird.v1.mdp_pb2 import Cell, MapFrame, Mdp, Tabular, Terrain
 
 TerrainLike = Union[str, Mapping[str, float], Terrain]
@@ -29,7 +29,7 @@ def _add_features(target: Any, features: Mapping[str, ArrayLike], shapes: list[t
                              f"{' or '.join(map(str, shapes))}, and a third axis stacks several")
         columns = {f"{name}_{k}": array[..., k] for k in range(array.shape[-1])} if stacked else {name: array}
         for column_name, column in columns.items():
-            add_doubles(target.add(name=column_name), "values", column)
+            add_numbers(target.add(name=column_name), "values", column)
 
 
 def _draw(labels: NDArray[Any], keys: list[Any]) -> tuple[list[str], list[str]]:
@@ -117,13 +117,13 @@ def tabular(transitions: Any, features: Mapping[str, ArrayLike], *, start: int |
     mdp.tabular.states.extend(origins.tolist())
     mdp.tabular.actions.extend(taken.tolist())
     mdp.tabular.next_states.extend(destinations.tolist())
-    add_doubles(mdp.tabular, "probabilities", probabilities)
+    add_numbers(mdp.tabular, "probabilities", probabilities)
     initial = np.asarray(start)
     if initial.ndim == 0:
         initial = np.arange(states) == initial
         if not initial.any():
             raise ValueError(f"start is {start!r}, and the states are 0 to {states - 1}")
-    add_doubles(mdp.tabular, "initial_distribution", initial)
+    add_numbers(mdp.tabular, "initial_distribution", initial)
     _add_features(mdp.tabular.features, features, [(states,), (states, 1), (states, actions), (states * actions,)])
     return mdp
 
@@ -136,6 +136,8 @@ def from_gymnasium(env: Any, *, horizon: int | None = None, features: Mapping[st
     """
     if not hasattr(env.unwrapped, "P"):
         raise ValueError(f"{env.unwrapped} has no transition table P; only tabular environments have one")
+    if getattr(env.unwrapped, "fickle_passenger", False):
+        raise ValueError("with fickle_passenger=True the destination changes outside P, so P is another MDP")
     horizon = horizon if horizon is not None else getattr(env.spec, "max_episode_steps", None)
     if horizon is None:
         raise ValueError("the environment has no step limit; give a horizon")
@@ -151,7 +153,7 @@ def from_gymnasium(env: Any, *, horizon: int | None = None, features: Mapping[st
             world.probabilities.append(probability)
             if state < end:
                 rewards[state, action] += probability * reward
-    add_doubles(world, "initial_distribution", np.append(env.unwrapped.initial_state_distrib, 0))
+    add_numbers(world, "initial_distribution", np.append(env.unwrapped.initial_state_distrib, 0))
     for group in ({"reward": rewards}, features or {}):
         _add_features(world.features, group, [(end,), (end, 1), (end, actions)])
     for feature in world.features:

@@ -1,25 +1,17 @@
-#include "server/operations/metrics.h"
+#include "server/program/metrics.h"
 
 #include <prometheus/gauge.h>
-#include <unistd.h>
 
 #include <ctime>
-#include <fstream>
 
 #include "absl/strings/str_cat.h"
+#include "server/admission/heap.h"
 
 namespace ird::server {
 namespace {
 
 prometheus::Histogram::BucketBoundaries Seconds() {
   return {1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300};
-}
-
-int64_t ResidentBytes() {
-  int64_t mapped_pages = 0;
-  int64_t resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
 }
 
 // What is read at the moment of a scrape.
@@ -33,23 +25,25 @@ class Gauges : public prometheus::Collectable {
                          const prometheus::Labels& labels = {}) {
       prometheus::BuildGauge().Name(name).Help(help).Register(now).Add(labels).Set(value);
     };
-    for (const Gate* gate : {&backend_.lookups, &backend_.plans, &backend_.inferences,
+    for (const Gate* gate : {&backend_.lookups, &backend_.plans, &backend_.writes,
+                             &backend_.inferences, &backend_.preparations, &backend_.openings,
                              &backend_.streams, &backend_.uploads, &backend_.replans}) {
       set("ird_running", "Calls that have their turn.", gate->inside(), {{"kind", gate->name()}});
       set("ird_waiting", "Calls that wait for one.", gate->waiting(), {{"kind", gate->name()}});
     }
-    set("ird_memory_reserved_bytes", "Set aside for calls, streams and the cache.",
-        backend_.memory.reserved());
-    set("ird_memory_limit_bytes", "The most that may be set aside.", backend_.memory.limit());
-    set("ird_cache_bytes", "The cache's part of what is set aside.", backend_.cache.bytes());
+    set("ird_memory_reserved_bytes", "In use, as --memory counts it.", backend_.UsedBytes());
+    set("ird_memory_limit_bytes", "The most that may be in use.", backend_.capacity.memory_bytes);
+    set("ird_cache_bytes", "The cache's part of what is in use.", backend_.cache.bytes());
+    set("ird_store_up", "Whether the database answers.", backend_.store_watch.out() ? 0 : 1);
     set("ird_threads", "The size of the compute pool.", backend_.capacity.threads);
     set("process_resident_memory_bytes", "Resident memory.", ResidentBytes());
-    prometheus::BuildCounter()
-        .Name("process_cpu_seconds_total")
-        .Help("Processor time.")
-        .Register(now)
-        .Add({})
-        .Increment(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+    const auto count = [&](const char* name, const char* help, double value) {
+      prometheus::BuildCounter().Name(name).Help(help).Register(now).Add({}).Increment(value);
+    };
+    count("ird_store_outages_total", "Times that the database stopped answering.",
+          backend_.store_watch.outages());
+    count("process_cpu_seconds_total", "Processor time.",
+          static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
     return now.Collect();
   }
 

@@ -1,0 +1,42 @@
+// What one stream's robot reports, read into a Perception, and that as the stream's `memory`.
+#pragma once
+
+#include <optional>
+
+#include "core/perception/perception.h"
+#include "ird/v1/control.pb.h"
+#include "server/planners/setting.h"
+
+namespace ird::server {
+
+using Memory = google::protobuf::Map<int32_t, std::string>;
+
+// Told of each part of a report that is left out, and of whether it might have told of a hazard.
+using Reject = absl::FunctionRef<void(const absl::Status&, bool hides)>;
+
+// Refusals name fields of the message.
+absl::Status CheckPerception(const v1::Perception& message);
+
+class Senses {
+ public:
+  // `setting` must outlast it, and `message` have passed CheckPerception.
+  Senses(const Setting& setting, const v1::Perception& message, bool is_route);
+
+  void Hear(const v1::ControlRequest& report, double time, const Context& context, Reject reject);
+  CellChanges TakeChanges() { return perception_ ? perception_->TakeChanges() : CellChanges(); }
+
+  // Of the blocks that have changed since the last call, or of all.
+  void Save(bool all, Memory& memory);
+  absl::Status Restore(int block, const std::string& bytes);
+
+ private:
+  absl::Status Hear(const v1::CellChange& change, bool& hides);
+  absl::Status Hear(const v1::Patch& patch, const Context& context);
+  absl::Status CheckPriced(absl::string_view field) const;
+
+  const Site* site_;  // Null if the world is tabular, and so is the next.
+  std::optional<Perception> perception_;
+  bool is_table_;
+};
+
+}  // namespace ird::server
