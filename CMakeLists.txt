@@ -1,6 +1,7 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.18...3.25) # The client library needs the first, and the rest the second.
 project(ird VERSION 0.1.0 DESCRIPTION "Inverse Reward Design as a service" LANGUAGES C CXX)
 
+option(IRD_CLIENT_ONLY "Build only the C++ client library, as for a robot" OFF)
 option(IRD_BUILD_TESTS "Build the tests, benchmarks and examples" ON)
 set(IRD_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them: address,undefined or thread")
 
@@ -10,9 +11,14 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(base)
 add_subdirectory(proto)
+add_subdirectory(client/ird)
+if(IRD_CLIENT_ONLY)
+  return()
+endif()
 add_subdirectory(core)
 add_subdirectory(server)
 add_subdirectory(client)
+add_subdirectory(experiments)
 if(IRD_BUILD_TESTS)
   enable_testing()
   add_subdirectory(benchmarks)

@@ -9,6 +9,9 @@ target_include_directories(ird_root INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE
 target_link_libraries(ird_root INTERFACE ird_base)
 
 # Apart from the above, so that the client library does without utf8proc.
+if(IRD_CLIENT_ONLY)
+  return()
+endif()
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 add_library(ird_text STATIC)
 ird_sources(ird_text .)

@@ -1,5 +1,5 @@
 # The mathematics and the thread pool. Nothing here knows of protobuf, gRPC, files or SQL.
-find_package(Eigen3 3.4 CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
 pkg_check_modules(Clp REQUIRED IMPORTED_TARGET clp)
 
@@ -11,12 +11,14 @@ foreach(layer IN ITEMS compute mdp perception inference risk planning routing ta
   add_library(${library} STATIC)
   ird_sources(${library} ${layer})
   ird_expose(${library} PUBLIC core/${layer})
-  # Whole cache lines for the kernels. Processors between SSE2 and AVX2 take the portable code.
-  target_compile_definitions(${library} PUBLIC EIGEN_MAX_ALIGN_BYTES=64
-                             PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+  # Whole cache lines for the kernels, which are built for AVX2, AVX-512, NEON with and without AES
+  # (the next bit), and portably. They keep vectors as members, which SVE's cannot be.
+  target_compile_definitions(
+    ${library} PUBLIC EIGEN_MAX_ALIGN_BYTES=64
+    PRIVATE "HWY_DISABLED_TARGETS=(~(HWY_AVX2|HWY_AVX3|HWY_NEON|HWY_NEON*2|HWY_EMU128|HWY_SCALAR))")
   target_link_libraries(
     ${library}
-    PUBLIC ${earlier} Eigen3::Eigen absl::flat_hash_map absl::function_ref absl::span absl::synchronization
+    PUBLIC ${earlier} Eigen3::Eigen absl::cleanup absl::flat_hash_map absl::function_ref absl::span absl::synchronization
     PRIVATE PkgConfig::Highway PkgConfig::Clp Threads::Threads)
   if(layer STREQUAL compute)
     ird_precompile(${library} EIGEN)

@@ -6,6 +6,7 @@
 #include "absl/time/clock.h"
 #include "server/admission/cost.h"
 #include "server/admission/heap.h"
+#include "server/fleet/fleet.h"
 
 namespace ird::server {
 
@@ -33,7 +34,10 @@ Backend::Backend(Store& store, const Capacity& capacity)
       preparations("preparations", capacity.threads + 2, kUnbounded),
       openings("openings", capacity.threads + 2, kUnbounded),
       replans("replans", 2 * capacity.threads + 2, kUnbounded),
-      fixed_bytes_(std::min(ResidentBytes(), capacity.memory_bytes / 2) - HeapBytes()) {}
+      fixed_bytes_(std::min(ResidentBytes(), capacity.memory_bytes / 2) - HeapBytes()),
+      fleet_(std::make_unique<Fleet>(*this)) {}
+
+Backend::~Backend() = default;
 
 int64_t Backend::UsedBytes() const {
   return fixed_bytes_ + HeapBytes() + std::max(0, arriving - 1) * capacity.max_request_bytes();

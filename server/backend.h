@@ -12,6 +12,8 @@
 
 namespace ird::server {
 
+class Fleet;
+
 struct Capacity {
   int threads = 1;
   int64_t memory_bytes = int64_t{1} << 30;
@@ -27,6 +29,9 @@ struct Capacity {
 class Backend {
  public:
   Backend(Store& store, const Capacity& capacity);
+  ~Backend();
+
+  Fleet& fleet() const { return *fleet_; }
 
   // The threads of background work. They last only while some is running: see Call.
   std::shared_ptr<ThreadPool> BackgroundPool();
@@ -67,6 +72,7 @@ class Backend {
   std::atomic<int64_t> last_step_ = 0;  // In nanoseconds since 1970.
   absl::Mutex mutex_;
   std::weak_ptr<ThreadPool> background_pool_ ABSL_GUARDED_BY(mutex_);
+  const std::unique_ptr<Fleet> fleet_;  // Last, since its threads use the rest.
 };
 
 }  // namespace ird::server

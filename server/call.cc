@@ -149,6 +149,7 @@ absl::Status Call::RunInBackground(absl::FunctionRef<absl::Status(Call&)> work) 
   });
   background.context_.pool = pool.get();
   background.in_background_ = true;
+  background.caller = caller;
   background.turn_ = std::move(turn_);
   std::future<absl::Status> result = std::async(std::launch::async, [&, own = OwnBytes()] {
     background.MeterThisThread();

@@ -58,7 +58,7 @@ class Call {
   Shared<T> Cached(absl::string_view key, const Make& make) {
     return Fetch<T>(key, make, /*shared=*/true);
   }
-  // The same, for a key that nobody else can know yet.
+  // The same, but made on this call's own threads, and given up when it leaves.
   template <typename T, typename Make>
   Shared<T> Kept(absl::string_view key, const Make& make) {
     return Fetch<T>(key, make, /*shared=*/false);
@@ -66,6 +66,9 @@ class Call {
 
   // Set where a name was taken to be what it was this long ago, as the database does not answer.
   std::optional<double> unconfirmed_seconds;
+  int64_t revision = 0;  // Of the deployment that the request named.
+  // The subject of the caller's certificate, or else its address.
+  std::function<std::string()> caller = [] { return "unknown"; };
 
  private:
   using MakeValue = absl::FunctionRef<absl::StatusOr<Cache::Value>(Call&)>;

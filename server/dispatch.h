@@ -24,12 +24,15 @@ Method OneRequest(std::string name, Role role, Gate Backend::* gate, Handle hand
         : call(call), gate(gate), report(std::move(report)), handle(handle) {}
 
     absl::StatusOr<const google::protobuf::Message*> Answer(std::string wire) override {
-      auto& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
-      auto& response = *google::protobuf::Arena::CreateMessage<Response>(&arena);
+      auto& request = *Request::default_instance().New(&arena);
+      auto& response = *Response::default_instance().New(&arena);
       IRD_RETURN_IF_ERROR(Dispatch(call, &gate, std::move(wire), request,
                                    [&] { return handle(call, report, request, response); }));
       if constexpr (requires { response.unconfirmed_seconds(); }) {
         if (call.unconfirmed_seconds) response.set_unconfirmed_seconds(*call.unconfirmed_seconds);
+      }
+      if constexpr (requires { response.revision(); }) {
+        if (call.revision > 0) response.set_revision(call.revision);
       }
       return &response;
     }
@@ -77,7 +80,7 @@ Method Session(std::string name, Role role,
 
     absl::StatusOr<const google::protobuf::Message*> Answer(std::string wire) override {
       google::protobuf::Arena arena;
-      auto& request = *google::protobuf::Arena::CreateMessage<Request>(&arena);
+      auto& request = *Request::default_instance().New(&arena);
       response.Clear();
       IRD_RETURN_IF_ERROR(Dispatch(call, nullptr, std::move(wire), request,
                                    [&] { return (stream.*method)(request, response); }));

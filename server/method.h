@@ -29,7 +29,7 @@ class Responder {
 struct Method {
   bool is_stream() const { return gate == &Backend::streams; }
   // Its request may be large, so it waits its turn to be read.
-  bool is_upload() const { return role == Role::kDesigner && !name.starts_with("Delete"); }
+  bool is_upload() const { return name.starts_with("Create") || name == "InferPosterior"; }
 
   std::string name;      // As in service.proto.
   Role role;             // The least that may call it.

@@ -3,12 +3,16 @@
 
 #include "server/control/session.h"
 #include "server/dispatch.h"
+#include "server/handlers/answer.h"
+#include "server/handlers/deployments.h"
 #include "server/handlers/mdps.h"
 #include "server/handlers/plan.h"
 #include "server/handlers/posteriors.h"
 #include "server/handlers/proxy_rewards.h"
 #include "server/handlers/question.h"
+#include "server/handlers/robots.h"
 #include "server/handlers/route.h"
+#include "server/handlers/score.h"
 #include "server/handlers/target.h"
 
 namespace ird::server {
@@ -33,12 +37,26 @@ absl::Span<const Method> Methods() {
       Unary("DeletePosterior", kDesigner, &Backend::writes, &HandleDeletePosterior),
 
       Unary("Plan", kRobot, &Backend::plans, &HandlePlan),
+      Unary("ScorePolicy", kRobot, &Backend::plans, &HandleScorePolicy),
       Unary("PlanRoute", kRobot, &Backend::plans, &HandlePlanRoute),
       Unary("RateCells", kRobot, &Backend::plans, &HandleRateCells),
       Unary("PlanToTarget", kRobot, &Backend::plans, &HandlePlanToTarget),
       Session("Control", kRobot, &ControlSession::Step),
 
       Unary("SuggestQuestion", kRobot, &Backend::inferences, &HandleSuggestQuestion),
+      Unary("Answer", kDesigner, &Backend::inferences, &HandleAnswer),
+
+      Unary("CreateDeployment", kDesigner, &Backend::writes, &HandleCreateDeployment),
+      Unary("GetDeployment", kRobot, &Backend::lookups, &HandleGetDeployment),
+      Unary("ListDeployments", kRobot, &Backend::lookups, &HandleListDeployments),
+      Unary("UpdateDeployment", kDesigner, &Backend::writes, &HandleUpdateDeployment),
+      Unary("DeleteDeployment", kDesigner, &Backend::writes, &HandleDeleteDeployment),
+      Unary("ListRevisions", kRobot, &Backend::lookups, &HandleListRevisions),
+      Unary("RollbackDeployment", kDesigner, &Backend::writes, &HandleRollbackDeployment),
+      Unary("AddZone", kDesigner, &Backend::writes, &HandleAddZone),
+      Unary("DeleteZone", kDesigner, &Backend::writes, &HandleDeleteZone),
+      Unary("ListEncounters", kRobot, &Backend::lookups, &HandleListEncounters),
+      Unary("ListRobots", kRobot, &Backend::lookups, &HandleListRobots),
   };
   return *methods;
 }

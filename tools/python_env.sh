@@ -7,9 +7,7 @@ root=$(dirname "$0")/..
 # pip builds in the source folder, where what an earlier build left would be packaged too.
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
-mkdir -p "$copy/client/python"
-cp -r "$root/proto" "$copy"
-cp -r "$root"/client/python/{pyproject.toml,setup.py,src} "$copy/client/python"
+cp -r "$root"/client/python/{pyproject.toml,src} "$copy"
 
 "${PYTHON:-/usr/bin/python3}" -m venv --clear --system-site-packages --without-pip "$1"
-"$1/bin/python" -m pip install --quiet --no-index --no-build-isolation "$copy/client/python"
+"$1/bin/python" -m pip install --quiet --no-index --no-build-isolation "$copy"

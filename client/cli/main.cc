@@ -1,22 +1,17 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "client/cli/command_line.h"
-#include "client/cli/output.h"
-#include "client/cli/reward_flags.h"
+#include "base/library_logs.h"
+#include "client/cli/arguments/reward_flags.h"
+#include "client/cli/shell/command_line.h"
+#include "client/cli/shell/output.h"
 
 namespace ird::cli {
-
-std::vector<CommandEntry>& Commands() {
-  static std::vector<CommandEntry> commands;
-  return commands;
-}
 
 namespace {
 
 ExitCode Main(int argc, char** argv) {
-  // What these two libraries log also comes back as an error.
-  google::protobuf::SetLogHandler(nullptr);
+  SilenceLibraries();
   setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   Session session;
   const auto parsed = ParseCommandLine(argc, argv, session);

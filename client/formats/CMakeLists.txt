@@ -6,4 +6,4 @@ add_library(ird_formats STATIC)
 ird_sources(ird_formats .)
 ird_precompile(ird_formats PROTOBUF)
 target_link_libraries(ird_formats PUBLIC ird_messages ird_root ird_text absl::flat_hash_map
-                                  PRIVATE PkgConfig::yaml PkgConfig::magick csv)
+                                  PRIVATE PkgConfig::yaml PkgConfig::magick)

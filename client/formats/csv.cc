@@ -1,21 +1,36 @@
 #include "client/formats/csv.h"
 
-#include <csv.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 
 namespace ird::formats {
 namespace {
 
 using Row = std::vector<std::string>;
 
-void AddField(void* text, size_t size, void* row) {
-  static_cast<Row*>(row)->emplace_back(size == 0 ? "" : static_cast<const char*>(text), size);
+// By RFC 4180, but that blanks round a field are dropped. None if quotes enclose only part of one.
+std::optional<Row> SplitRow(absl::string_view line, char separator) {
+  Row row;
+  std::string field;  // It goes on past any separator inside quotes.
+  for (const absl::string_view piece : absl::StrSplit(line, separator)) {
+    absl::StrAppend(&field, piece);
+    if (std::ranges::count(piece, '"') % 2 != (piece.size() == field.size() ? 0 : 1)) {
+      field += separator;
+      continue;
+    }
+    absl::string_view text = absl::StripAsciiWhitespace(field);
+    const bool quoted = absl::ConsumePrefix(&text, "\"") && absl::ConsumeSuffix(&text, "\"");
+    if (absl::StrContains(quoted ? absl::StrReplaceAll(text, {{"\"\"", ""}}) : text, '"'))
+      return std::nullopt;
+    row.push_back(quoted ? absl::StrReplaceAll(text, {{"\"\"", "\""}}) : std::string(text));
+    field.clear();
+  }
+  return field.empty() ? std::optional(std::move(row)) : std::nullopt;
 }
 
 // Judged by the last row, since a header's names may hold any of them.
@@ -64,21 +79,16 @@ absl::StatusOr<Array> ParseCsv(const std::filesystem::path& file, absl::string_v
                                Gaps gaps, std::vector<std::string>* header) {
   if (absl::StrContains(bytes, '\0'))
     return Invalid(Place(file), "not UTF-8 text; save it as CSV UTF-8");
-  csv_parser parser;
-  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
-  const absl::Cleanup free_parser = [&parser] { csv_free(&parser); };
   const std::vector<absl::string_view> lines = Lines(bytes);
-  csv_set_delim(&parser, Separator(lines));
+  const char separator = Separator(lines);
 
   Array array{.shape = {0, 0}};
   int number = 0;
   for (const absl::string_view line : lines) {
     ++number;
-    Row row;
-    if (csv_parse(&parser, line.data(), line.size(), AddField, nullptr, &row) != line.size() ||
-        csv_fini(&parser, AddField, nullptr, &row) != 0) {
-      return Invalid(Place(file, number), "quotes must enclose a whole column");
-    }
+    std::optional<Row> split = SplitRow(line, separator);
+    if (!split) return Invalid(Place(file, number), "quotes must enclose a whole column");
+    Row& row = *split;
     while (!row.empty() && row.back().empty()) row.pop_back();  // Spreadsheets pad their rows.
     if (row.empty()) continue;
     if (array.shape[1] == 0) array.shape[1] = std::ssize(row);

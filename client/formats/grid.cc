@@ -47,11 +47,11 @@ absl::Status ReadTerrain(Node node, bool listed, v1::Terrain& terrain, Legend& l
   absl::string_view symbol = node.key();
   bool start = false;
   if (listed || node.is_mapping()) {
-    IRD_ASSIGN_OR_RETURN(
-        const Fields fields,
-        listed ? Fields::Of(node, {"symbol", "features", "blocked", "goal", "keep_out", "start",
-                                   "one_way"})
-               : Fields::Of(node, {"features", "blocked", "goal", "keep_out", "start", "one_way"}));
+    IRD_ASSIGN_OR_RETURN(const Fields fields,
+                         listed ? Fields::Of(node, {"symbol", "features", "blocked", "goal",
+                                                    "keep_out", "start", "one_way", "terminal"})
+                                : Fields::Of(node, {"features", "blocked", "goal", "keep_out",
+                                                    "start", "one_way", "terminal"}));
     if (listed) {
       IRD_ASSIGN_OR_RETURN(symbol, fields.Get<absl::string_view>("symbol"));
     }
@@ -62,6 +62,8 @@ absl::Status ReadTerrain(Node node, bool listed, v1::Terrain& terrain, Legend& l
     IRD_ASSIGN_OR_RETURN(const bool goal, fields.Get("goal", false));
     IRD_ASSIGN_OR_RETURN(const bool keep_out, fields.Get("keep_out", false));
     IRD_ASSIGN_OR_RETURN(start, fields.Get("start", false));
+    IRD_ASSIGN_OR_RETURN(const bool terminal, fields.Get("terminal", false));
+    terrain.set_terminal(terminal);
     terrain.set_blocked(blocked);
     terrain.set_goal(goal);
     terrain.set_keep_out(keep_out);

@@ -35,10 +35,10 @@ absl::Status ReadColumn(const Fields& fields, absl::string_view key, const Readi
 absl::Status ReadTabular(Node node, const Reading& reading) {
   if (!node.Find("next_states") && !node.Find("probabilities"))
     return ReadTransitions(node, reading);
-  IRD_ASSIGN_OR_RETURN(
-      const Fields fields,
-      Fields::Of(node, {"state_count", "action_count", "states", "actions", "next_states",
-                        "probabilities", "initial_distribution", "features"}));
+  IRD_ASSIGN_OR_RETURN(const Fields fields,
+                       Fields::Of(node, {"state_count", "action_count", "states", "actions",
+                                         "next_states", "probabilities", "initial_distribution",
+                                         "features", "goals", "terminals"}));
   v1::Tabular& tabular = *reading.world.mdp.mutable_tabular();
   IRD_ASSIGN_OR_RETURN(const int state_count, fields.Get<int>("state_count"));
   IRD_ASSIGN_OR_RETURN(const int action_count, fields.Get<int>("action_count"));
@@ -54,6 +54,10 @@ absl::Status ReadTabular(Node node, const Reading& reading) {
       ReadColumn(fields, "probabilities", reading, *tabular.mutable_probabilities()));
   IRD_RETURN_IF_ERROR(
       ReadColumn(fields, "initial_distribution", reading, *tabular.mutable_initial_distribution()));
+  if (fields.Find("goals"))
+    IRD_RETURN_IF_ERROR(ReadColumn(fields, "goals", reading, *tabular.mutable_goals()));
+  if (fields.Find("terminals"))
+    IRD_RETURN_IF_ERROR(ReadColumn(fields, "terminals", reading, *tabular.mutable_terminals()));
   const std::optional<Node> features = fields.Find("features");
   return features ? FeatureList::Features(reading).AddAll(*features) : absl::OkStatus();
 }

@@ -163,7 +163,8 @@ absl::StatusOr<Space> ReadSpace(const Fields& fields) {
 
 absl::Status ReadTransitions(Node node, const Reading& reading) {
   IRD_ASSIGN_OR_RETURN(const Fields fields,
-                       Fields::Of(node, {"states", "actions", "start", "transitions", "features"}));
+                       Fields::Of(node, {"states", "actions", "start", "transitions", "features",
+                                         "goals", "terminals"}));
   IRD_ASSIGN_OR_RETURN(const Space space, ReadSpace(fields));
   v1::Tabular& tabular = *reading.world.mdp.mutable_tabular();
   tabular.set_state_count(space.states.count());
@@ -171,9 +172,20 @@ absl::Status ReadTransitions(Node node, const Reading& reading) {
   reading.world.state_names = space.states.listed();
   reading.world.action_names = space.actions.listed();
 
+  std::vector<bool> ends(space.states.count());
+  for (const auto& [key, list] : {std::pair{"goals", tabular.mutable_goals()},
+                                  std::pair{"terminals", tabular.mutable_terminals()}}) {
+    const std::optional<Node> listed = fields.Find(key);
+    for (const Node item : listed ? listed->OneOrMany() : std::vector<Node>()) {
+      IRD_ASSIGN_OR_RETURN(const int state, space.states.IndexOf(item));
+      list->Add(state);
+      ends[state] = true;
+    }
+  }
   IRD_ASSIGN_OR_RETURN(const Node transitions, fields.Require("transitions"));
   IRD_ASSIGN_OR_RETURN(const auto by_state, space.states.Arrange(transitions));
   for (int state = 0; state < space.states.count(); ++state) {
+    if (!by_state[state] && ends[state]) continue;
     if (!by_state[state]) return transitions.Error(space.states.Describe(state), " is missing");
     IRD_RETURN_IF_ERROR(AddState(state, *by_state[state], space, tabular));
   }

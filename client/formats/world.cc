@@ -1,5 +1,6 @@
 #include "client/formats/world.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -15,9 +16,10 @@ absl::Status ReadOwnFormat(Node root, const Reading& reading) {
   static constexpr std::array kReaders = {std::pair{"grid", &ReadGrid},
                                           std::pair{"tabular", &ReadTabular},
                                           std::pair{"site", &ReadSite}};
-  // The last three are the server's output, so that a stored world reads back.
-  IRD_ASSIGN_OR_RETURN(const Fields fields, Fields::Of(root, {"grid", "tabular", "site", "horizon",
-                                                              "name", "uid", "summary"}));
+  // The last four are the server's output, so that a stored world reads back.
+  IRD_ASSIGN_OR_RETURN(const Fields fields,
+                       Fields::Of(root, {"grid", "tabular", "site", "horizon", "discount", "name",
+                                         "uid", "summary", "create_time"}));
   v1::Mdp& mdp = reading.world.mdp;
   for (const auto& [key, read] : kReaders) {
     const std::optional<Node> node = fields.Find(key);
@@ -34,6 +36,11 @@ absl::Status ReadOwnFormat(Node root, const Reading& reading) {
     IRD_ASSIGN_OR_RETURN(const int horizon, node->As<int>());
     mdp.set_horizon(horizon);
     reading.world.sources.Add("horizon", node->place());
+  }
+  if (const std::optional<Node> node = fields.Find("discount")) {
+    IRD_ASSIGN_OR_RETURN(const double discount, node->As<double>());
+    mdp.set_discount(discount);
+    reading.world.sources.Add("discount", node->place());
   }
   return absl::OkStatus();
 }
@@ -56,6 +63,19 @@ absl::Status ReadAnyFormat(const std::filesystem::path& file, const Reading& rea
   return ReadOwnFormat(root, reading);
 }
 
+absl::Status LeaveOut(const std::vector<std::string>& names, v1::Mdp& mdp) {
+  for (const std::string& name : names) {
+    auto& features = mdp.has_grid() ? *mdp.mutable_grid()->mutable_layers()
+                                    : *mdp.mutable_tabular()->mutable_features();
+    const auto found = std::ranges::find(features, name, &v1::Feature::name);
+    if (found == features.end())
+      return Invalid("--without", "the world has no ", mdp.has_grid() ? "layer " : "feature ",
+                     Quoted(name));
+    features.erase(found);
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<World> ReadWorld(const std::filesystem::path& file, const WorldOptions& options,
@@ -67,6 +87,11 @@ absl::StatusOr<World> ReadWorld(const std::filesystem::path& file, const WorldOp
     world.mdp.set_horizon(*options.horizon);
     world.sources.Add("horizon", "--horizon");
   }
+  if (options.discount) {
+    world.mdp.set_discount(*options.discount);
+    world.sources.Add("discount", "--discount");
+  }
+  if (!options.without.empty()) IRD_RETURN_IF_ERROR(LeaveOut(options.without, world.mdp));
   return world;
 }
 

@@ -14,9 +14,11 @@
 namespace ird::formats {
 
 struct WorldOptions {
-  std::optional<int> horizon;  // Replaces the file's.
-  bool allow_unknown = false;  // Leaves the unknown cells of a ROS map unblocked.
-  bool keep_yaw = false;       // Turns a ROS map by its origin's yaw, which Nav2 ignores.
+  std::optional<int> horizon;        // Replaces the file's.
+  std::optional<double> discount;    // The same.
+  std::vector<std::string> without;  // Features of a table, or layers, to leave out.
+  bool allow_unknown = false;        // Leaves the unknown cells of a ROS map unblocked.
+  bool keep_yaw = false;             // Turns a ROS map by its origin's yaw, which Nav2 ignores.
 };
 
 struct World {

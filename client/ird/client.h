@@ -11,6 +11,9 @@
 #include "absl/status/statusor.h"
 #include "ird/client_options.h"
 #include "ird/error.h"
+#include "ird/v1/answer.pb.h"
+#include "ird/v1/deployment.pb.h"
+#include "ird/v1/fleet.pb.h"
 #include "ird/v1/mdp.pb.h"
 #include "ird/v1/plan.pb.h"
 #include "ird/v1/posterior.pb.h"
@@ -60,11 +63,31 @@ class Client {
   absl::Status DeletePosterior(const std::string& name, const std::string& uid = "") const;
 
   absl::StatusOr<v1::PlanResponse> Plan(const v1::PlanRequest& request) const;
+  absl::StatusOr<v1::ScorePolicyResponse> ScorePolicy(const v1::ScorePolicyRequest& request) const;
   absl::StatusOr<v1::PlanRouteResponse> PlanRoute(const v1::PlanRouteRequest& request) const;
   absl::StatusOr<v1::RateCellsResponse> RateCells(const v1::RateCellsRequest& request) const;
   absl::StatusOr<v1::PlanToTargetResponse> PlanToTarget(
       const v1::PlanToTargetRequest& request) const;
   absl::StatusOr<v1::Question> SuggestQuestion(const v1::SuggestQuestionRequest& request) const;
+  absl::StatusOr<v1::AnswerResponse> Answer(v1::AnswerRequest request) const;
+
+  absl::StatusOr<v1::Deployment> CreateDeployment(const std::string& id,
+                                                  v1::Deployment deployment) const;
+  absl::StatusOr<v1::Deployment> GetDeployment(const std::string& name) const;
+  absl::StatusOr<std::vector<v1::Deployment>> ListDeployments() const;
+  // Takes one that was read and then changed. ABORTED if somebody else has changed it since.
+  absl::StatusOr<v1::Deployment> UpdateDeployment(v1::Deployment deployment) const;
+  absl::Status DeleteDeployment(const std::string& name, const std::string& uid = "") const;
+  absl::StatusOr<std::vector<v1::Deployment>> ListRevisions(const std::string& deployment) const;
+  // With no `revision`, it undoes the last change.
+  absl::StatusOr<v1::Deployment> RollbackDeployment(const std::string& name, int64_t revision = 0,
+                                                    const std::string& etag = "") const;
+  absl::StatusOr<v1::Deployment> AddZone(v1::AddZoneRequest request) const;
+  absl::StatusOr<v1::Deployment> DeleteZone(const std::string& deployment,
+                                            const std::string& zone) const;
+  absl::StatusOr<v1::ListEncountersResponse> ListEncounters(const std::string& deployment,
+                                                            bool include_closed = false) const;
+  absl::StatusOr<v1::ListRobotsResponse> ListRobots(const std::string& deployment) const;
 
  private:
   friend class ControlStream;

@@ -73,7 +73,7 @@ class Plot {
       const bool rounding_error = std::abs(height) < 1e-7;
       const double top = std::max({0.0, point.value, spread ? point.high : 0.0});
       canvas_.Text({x, Y(top) - 8}, ValueLabel(rounding_error ? 0 : point.value, chart_.percent),
-                   {.size = 9.5, .colour = kSoftInk}, Align::kCentre, width + 4);
+                   {.size = 9.5, .colour = kSoftInk}, Align::kCentre, width - 1);
     }
   }
 

@@ -1,7 +1,6 @@
 // Grids with paths, shaded by terrain or by how unsure the reward is.
 #include <algorithm>
 #include <cmath>
-#include <complex>
 #include <cstdlib>
 #include <utility>
 
@@ -92,7 +91,7 @@ class MapView {
  public:
   MapView(Canvas& canvas, const v1::Grid& grid, Point corner, double cell)
       : canvas_(canvas),
-        frame_(grid.frame()),
+        grid_(grid),
         width_(Width(grid)),
         cell_(cell),
         box_{corner.x, corner.y, cell * Width(grid), cell * Height(grid)} {}
@@ -141,6 +140,25 @@ class MapView {
     }
   }
 
+  void DrawArea(const Area& area) {
+    const std::vector<Point> corners = CornersOf(area);
+    const Colour colour = area.alarming ? kUnfamiliar : kInk;
+    canvas_.Polygon(corners, colour, 0.25);
+    canvas_.Line(corners, colour, 1.5);
+  }
+
+  // Above it, or inside where there is no room.
+  void DrawLabel(const Area& area) {
+    const std::vector<Point> corners = CornersOf(area);
+    const Font font{.size = 11, .bold = true, .colour = area.alarming ? kUnfamiliar : kInk};
+    const auto [left, right] = std::ranges::minmax(corners, {}, &Point::x);
+    const double half = std::min(canvas_.Measure(area.label, font) + 6, box_.width) / 2;
+    const Point centre = {std::clamp((left.x + right.x) / 2, box_.x + half, box_.right() - half),
+                          std::max(std::ranges::min(corners, {}, &Point::y).y - 10, box_.y + 10)};
+    canvas_.Fill({centre.x - half, centre.y - 8, 2 * half, 16}, kPaper);
+    canvas_.Text(centre, area.label, font, Align::kCentre, 2 * half);
+  }
+
   // Paths are shifted by `lane`, in line widths, so that each shows where they run together.
   void DrawPath(const Path& path, Colour colour, double lane) {
     if (path.cells.empty()) return;
@@ -158,7 +176,7 @@ class MapView {
                             ? points.front()
                             : At(path.cells.front().x() + 0.5, path.cells.front().y() + 0.5);
     canvas_.Dot(start, 2.2 * width, kInk);
-    canvas_.Dot(start, 1.4 * width, kPaper);
+    canvas_.Dot(start, 1.4 * width, points.size() > 1 ? kPaper : colour);
     if (points.size() > 1) DrawArrowhead(points[points.size() - 2], points.back(), width, colour);
   }
 
@@ -166,10 +184,19 @@ class MapView {
   Point At(double x, double y) const { return {box_.x + x * cell_, box_.y + y * cell_}; }
 
   Point At(const v1::Pose& pose) const {
-    const v1::Pose& origin = frame_.origin();
-    const auto place = std::complex(pose.x() - origin.x(), pose.y() - origin.y()) *
-                       std::polar(cell_ / frame_.resolution(), -origin.yaw());
-    return {box_.x + place.real(), box_.bottom() - place.imag()};
+    const auto [x, y] = PlaceOnGrid(grid_, pose);
+    return At(x, y);
+  }
+
+  // Closed, and kept within the map.
+  std::vector<Point> CornersOf(const Area& area) const {
+    std::vector<Point> corners;
+    for (size_t i = 0; i <= area.polygon.size(); ++i) {
+      const Point corner = At(area.polygon[i % area.polygon.size()]);
+      corners.push_back({std::clamp(corner.x, box_.x, box_.right()),
+                         std::clamp(corner.y, box_.y, box_.bottom())});
+    }
+    return corners;
   }
 
   void DrawArrowhead(Point from, Point to, double width, Colour colour) {
@@ -183,7 +210,7 @@ class MapView {
   }
 
   Canvas& canvas_;
-  const v1::MapFrame& frame_;
+  const v1::Grid& grid_;
   int width_;
   double cell_;
   Box box_;
@@ -192,10 +219,13 @@ class MapView {
 void DrawPanel(MapView view, const Panel& panel, const Legend& legend, double largest) {
   view.DrawCells(CellColours(panel, legend, largest));
   if (panel.uncertainty != nullptr) view.DrawFence(*panel.uncertainty);
+  for (const Area& area : panel.areas) view.DrawArea(area);
   for (int i = panel.paths.size() - 1; i >= 0; --i) {
-    view.DrawPath(panel.paths[i], SeriesColour(legend.PathIndex(panel.paths[i])),
-                  i - (panel.paths.size() - 1) / 2.0);
+    const int index = legend.PathIndex(panel.paths[i]);
+    view.DrawPath(panel.paths[i], SeriesColour(index),
+                  panel.paths.size() > 3 ? 0 : i - (panel.paths.size() - 1) / 2.0);
   }
+  for (const Area& area : panel.areas) view.DrawLabel(area);
 }
 
 // Returns the y of its bottom.

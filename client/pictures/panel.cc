@@ -1,8 +1,17 @@
 #include "client/pictures/panel.h"
 
+#include <complex>
 #include <utility>
 
 namespace ird::pictures {
+
+std::array<double, 2> PlaceOnGrid(const v1::Grid& grid, const v1::Pose& pose) {
+  if (!grid.has_frame()) return {pose.x(), pose.y()};
+  const v1::Pose& origin = grid.frame().origin();
+  const auto place = std::complex(pose.x() - origin.x(), pose.y() - origin.y()) *
+                     std::polar(1 / grid.frame().resolution(), -origin.yaw());
+  return {place.real(), Height(grid) - place.imag()};
+}
 
 SymbolCounts CountSymbols(const v1::Grid& grid) {
   SymbolCounts counts{};

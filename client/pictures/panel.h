@@ -22,16 +22,27 @@ struct Path {
       poses;  // If there are any, a picture joins these and not the cells' centres.
 };
 
+// A zone or an encounter. Its corners are as in the API's Zone.
+struct Area {
+  std::string label;
+  std::vector<v1::Pose> polygon;
+  bool alarming = false;
+};
+
 struct Panel {
   std::string title;
   const v1::Grid* grid = nullptr;  // One that a server or a reader has accepted.
   std::vector<Path> paths;
   // If set, a picture shades the cells by this instead of by terrain.
   const v1::Uncertainty* uncertainty = nullptr;
+  std::vector<Area> areas;
 };
 
 inline int Width(const v1::Grid& grid) { return grid.rows(0).size(); }
 inline int Height(const v1::Grid& grid) { return grid.rows_size(); }
+
+// Of a pose, or a corner of an Area: columns and rows from the top left.
+std::array<double, 2> PlaceOnGrid(const v1::Grid& grid, const v1::Pose& pose);
 
 // How many cells have each symbol.
 using SymbolCounts = std::array<int64_t, 256>;

@@ -1,6 +1,7 @@
 #include "client/pictures/terminal_map.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -27,10 +28,11 @@ struct Tile {
   unsigned char symbol = ' ';
   const char* mark = nullptr;
   int path = 0;
+  const char* area = " ";  // Shown where there is no mark.
 };
 
 std::string Show(const Tile& tile, Colour ground, bool colour) {
-  std::string text = absl::StrCat(tile.mark != nullptr ? tile.mark : " ",
+  std::string text = absl::StrCat(tile.mark != nullptr ? tile.mark : tile.area,
                                   std::string(1, static_cast<char>(tile.symbol)));
   if (!colour) return text;
   if (tile.mark == nullptr) return Paint(text, Blend(ground, kBlack, 0.3), ground, false);
@@ -81,6 +83,27 @@ void Mark(const Path& path, int index, const v1::Grid& grid, const SymbolCounts&
   }
 }
 
+const char* MarkOf(const Area& area) { return area.alarming ? "░" : "▓"; }
+
+// The rectangle round it.
+void Mark(const Area& area, const v1::Grid& grid, int shrink,
+          std::vector<std::vector<Tile>>& tiles) {
+  std::array<double, 2> low = {HUGE_VAL, HUGE_VAL}, high = {-HUGE_VAL, -HUGE_VAL};
+  for (const v1::Pose& corner : area.polygon) {
+    const std::array<double, 2> place = PlaceOnGrid(grid, corner);
+    for (const int axis : {0, 1}) {
+      low[axis] = std::min(low[axis], place[axis] / shrink + 1e-6);
+      high[axis] = std::max(high[axis], place[axis] / shrink - 1e-6);
+    }
+  }
+  for (int y = 0; y < std::ssize(tiles); ++y) {
+    for (int x = 0; x < std::ssize(tiles[y]); ++x) {
+      if (x + 1 > low[0] && x < high[0] && y + 1 > low[1] && y < high[1])
+        tiles[y][x].area = MarkOf(area);
+    }
+  }
+}
+
 // Lines that all take `width` columns.
 struct Block {
   std::vector<std::string> lines;
@@ -93,6 +116,7 @@ Block Draw(const Panel& panel, const Legend& legend, const Terminal& terminal) {
                               DivideUp(Height(grid), kMostRows));
   const SymbolCounts total = CountSymbols(grid);
   auto tiles = Ground(grid, total, shrink);
+  for (const Area& area : panel.areas) Mark(area, grid, shrink, tiles);
   // The first path is drawn last, on top.
   for (auto path = panel.paths.rbegin(); path != panel.paths.rend(); ++path) {
     Mark(*path, legend.PathIndex(*path), grid, total, shrink, tiles);
@@ -111,7 +135,7 @@ Block Draw(const Panel& panel, const Legend& legend, const Terminal& terminal) {
   return block;
 }
 
-std::vector<Block> Keys(const Legend& legend, bool colour) {
+std::vector<Block> Keys(const std::vector<Panel>& panels, const Legend& legend, bool colour) {
   std::vector<Block> keys;
   const auto add = [&](const std::string& sign, int width, const std::string& label) {
     keys.push_back({{absl::StrCat(sign, " ", label)}, width + 1 + TextWidth(label)});
@@ -124,6 +148,13 @@ std::vector<Block> Keys(const Legend& legend, bool colour) {
     const char* arrow = Arrow(i, 1, 0);
     add(colour ? Paint(arrow, 0xffffff, SeriesColour(i), true) : arrow, 1,
         Printable(legend.paths()[i]));
+  }
+  for (const bool alarming : {true, false}) {
+    const auto has_one = [&](const Panel& panel) {
+      return std::ranges::count(panel.areas, alarming, &Area::alarming) > 0;
+    };
+    if (std::ranges::any_of(panels, has_one))
+      add(MarkOf({.alarming = alarming}), 1, alarming ? "encounter" : "zone");
   }
   return keys;
 }
@@ -158,7 +189,7 @@ std::string TerminalMaps(const std::vector<Panel>& panels, const Terminal& termi
   maps.reserve(panels.size());
   for (const Panel& panel : panels) maps.push_back(Draw(panel, legend, terminal));
   return Flow(maps, terminal.columns, kGap, "\n") +
-         Flow(Keys(legend, terminal.colour), terminal.columns, 2, "");
+         Flow(Keys(panels, legend, terminal.colour), terminal.columns, 2, "");
 }
 
 }  // namespace ird::pictures

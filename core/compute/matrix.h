@@ -6,6 +6,8 @@
 namespace ird {
 
 using Vector = Eigen::VectorXd;
+inline const auto kAll = Eigen::indexing::all;  // By the one name that Eigen 3 and 5 both have.
+
 using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 // The kernels work on this many problems at once, one in each SIMD lane. It is the same on every

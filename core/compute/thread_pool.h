@@ -21,8 +21,8 @@ class ThreadPool {
 
   int threads() const { return static_cast<int>(workers_.size()) + 1; }
 
-  // Calls work(0) to work(count - 1), in any order, and returns when all have returned. If one
-  // throws, the rest are skipped and this throws the same.
+  // Calls work(0) on this thread and the rest, to work(count - 1), on any, and returns when all
+  // have returned. If one throws, the rest are skipped and this throws the same.
   void ParallelFor(int count, absl::FunctionRef<void(int)> work);
 
  private:

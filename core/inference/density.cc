@@ -64,9 +64,8 @@ absl::StatusOr<Density> Density::Create(const Evidence& evidence, const Prior& p
     if (alternatives.rows() > 0) {
       // The prior is already in the agent's units.
       const double unit = options.alternative_proxies.empty() ? 1 : observation.rationality;
-      IRD_ASSIGN_OR_RETURN(
-          const SoftSweep::Agents agents,
-          term.sweep.RunAll(unit * alternatives(Eigen::all, term.positions), context));
+      IRD_ASSIGN_OR_RETURN(const SoftSweep::Agents agents,
+                           term.sweep.RunAll(unit * alternatives(kAll, term.positions), context));
       term.rivals = Matrix::Zero(agents.totals.rows() + 1, agents.totals.cols());
       term.rivals.bottomRows(agents.totals.rows()) =
           term.beta * (agents.totals.rowwise() - term.observed.transpose());

@@ -53,11 +53,6 @@ Vector CountReachable(const Mdp& mdp, const FeatureTable& features) {
   return counts;
 }
 
-bool ReachesGoal(const Mdp& mdp) {
-  return std::ranges::any_of(FindReach(mdp, mdp.horizon()).states,
-                             [&](int state) { return mdp.grid()->Is(state, Grid::kGoal); });
-}
-
 // The world without the cells of which the proxy says nothing: those with a feature that it does
 // not name, which are listed in `unpriced`, and those with no data.
 absl::StatusOr<Mdp> LeaveOutUnpriced(const Mdp& mdp, const Proxy& proxy,
@@ -100,8 +95,8 @@ absl::StatusOr<Mdp> LeaveOutUnpriced(const Mdp& mdp, const Proxy& proxy,
   }
   if (walls.contains(mdp.likeliest_start())) return refuse("which the start has");
   IRD_ASSIGN_OR_RETURN(Site site, ChangeSite(*mdp.site(), walls));
-  Mdp training(std::make_shared<Site>(std::move(site)), mdp.likeliest_start(), mdp.horizon());
-  if (!ReachesGoal(training) && ReachesGoal(mdp)) {
+  Mdp training = mdp.On(std::move(site));
+  if (!CanReachGoal(training, mdp.horizon()) && CanReachGoal(mdp, mdp.horizon())) {
     return refuse("and without those cells no way leads to a goal within the horizon");
   }
   return training;
@@ -129,12 +124,20 @@ Agent RecordSeen(const Mdp& mdp, const LinearReward& reward) {
   for (int kind = 0; kind < counts.size(); ++kind) {
     if (counts[kind] > 0) kinds.push_back(kind);
   }
-  const FeatureRows rows = features.distinct().Select(kinds);
+  FeatureRows rows = features.distinct().Select(kinds);
+  Vector places = counts(kinds);
+  // After its end an episode has no features, so adding a constant to every reward is no longer
+  // free.
+  if (!mdp.terminals().empty()) {
+    rows.values.conservativeResizeLike(Matrix::Zero(rows.size() + 1, rows.values.cols()));
+    rows.roles.push_back(Role::kAbsorbing);
+    places.conservativeResizeLike(Vector::Ones(rows.size()));
+  }
   Agent agent{
       .observation = {.seen = {.names = mdp.features().names(),
                                .values = rows.values.leftCols(mdp.features().feature_count()),
                                .roles = rows.roles},
-                      .counts = counts(kinds)},
+                      .counts = std::move(places)},
       .rewards = rows.values * reward.weights};
   if (mdp.site() != nullptr) agent.observation.layers = mdp.site()->layers;
   return agent;
@@ -146,9 +149,9 @@ absl::Status FindRationality(const Mdp& mdp, const LinearReward& reward, SoftSwe
                              const Context& context, Agent& agent) {
   constexpr int kMostRounds = 6;
   const FeatureTable& features = reward.features(mdp);
-  IRD_ASSIGN_OR_RETURN(
-      const double best,
-      OptimalValue(mdp, features.Tabulate(features.rows() * reward.weights), context));
+  IRD_ASSIGN_OR_RETURN(const double best,
+                       OptimalValue(mdp, features.Tabulate(features.rows() * reward.weights),
+                                    context, {.settle = true}));
   const double rounding = 1e-9 * mdp.horizon() * agent.rewards.cwiseAbs().maxCoeff();
   LaneValues trials = LaneValues::Zero();
   for (int lane = 1; lane < kLanes; ++lane) trials[lane] = std::ldexp(1.0, lane - 1);

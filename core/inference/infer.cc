@@ -50,10 +50,10 @@ Inference DrawFromPrior(const Evidence& evidence, const Prior& prior,
   Random random(options.seed, "prices");
   const Matrix normal =
       Matrix::NullaryExpr(pairs, prior.mean.size(), [&] { return random.Normal(); });
-  const Matrix deviations = Multiply(normal, Matrix(prior.root(columns, Eigen::all).transpose()));
+  const Matrix deviations = Multiply(normal, Matrix(prior.root(columns, kAll).transpose()));
   Matrix weights(2 * pairs, columns.size());
-  weights(Eigen::seq(0, Eigen::last, 2), Eigen::all) = deviations;
-  weights(Eigen::seq(1, Eigen::last, 2), Eigen::all) = -deviations;
+  weights(Eigen::seq(0, Eigen::last, 2), kAll) = deviations;
+  weights(Eigen::seq(1, Eigen::last, 2), kAll) = -deviations;
   weights.rowwise() += prior.mean(columns).transpose();
   return {.samples = {evidence.names, std::move(weights), 1},
           .diagnostics = {.max_r_hat = 1,
@@ -84,7 +84,7 @@ absl::StatusOr<Inference> Infer(const Evidence& evidence, const InferenceOptions
   Sampler sampler(density, jumps, fit, options, context, progress);
   IRD_RETURN_IF_ERROR(sampler.WarmUp());
   IRD_ASSIGN_OR_RETURN(const Matrix draws, sampler.Sample());
-  return Inference{{evidence.names, draws(Eigen::all, prior.columns.back()), sampler.chain_count()},
+  return Inference{{evidence.names, draws(kAll, prior.columns.back()), sampler.chain_count()},
                    sampler.diagnostics()};
 }
 
@@ -95,7 +95,7 @@ absl::StatusOr<Matrix> SpreadBeforePicks(const Evidence& evidence, const Inferen
   IRD_ASSIGN_OR_RETURN(const Gaussian fit,
                        FitAtMode(density.WithoutPicks(),
                                  {FirstGuess(evidence, prior, options), prior.root}, context));
-  return Matrix(fit.root(prior.columns.back(), Eigen::all));
+  return Matrix(fit.root(prior.columns.back(), kAll));
 }
 
 }  // namespace ird

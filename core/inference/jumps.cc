@@ -58,7 +58,7 @@ Matrix CandidateRows(const Evidence& evidence, const Prior& prior) {
     }
     candidates.conservativeResize(candidates.rows() + std::ssize(some), Eigen::NoChange);
     candidates.bottomRows(std::ssize(some)) =
-        MeasureFromBest(evidence, prior, index, rows(some, Eigen::all));
+        MeasureFromBest(evidence, prior, index, rows(some, kAll));
   }
   return candidates;
 }
@@ -99,7 +99,7 @@ std::optional<Jumps> Jumps::Create(const Evidence& evidence, const Prior& prior,
 
   Jumps jumps;
   jumps.picks_ = density.picks();
-  jumps.probes_ = candidates(chosen, Eigen::all);
+  jumps.probes_ = candidates(chosen, kAll);
   const Matrix spread = jumps.probes_ * root;
   jumps.directions_ = root * (spread * spread.transpose()).llt().solve(spread).transpose();
   const Eigen::MatrixXd whitened = (jumps.probes_ * prior.root).transpose();

@@ -17,7 +17,7 @@ Vector InitialFeatures(const Mdp& mdp) {
   Vector lengths = Vector::Zero(mdp.features().kind_count());
   for (const auto& [state, chance] : mdp.initial()) {
     for (int action = 0; action < mdp.action_count(); ++action) {
-      lengths[mdp.features().kind(state, action)] += chance * mdp.lengths()[action];
+      lengths[mdp.features().kind(state, action)] += chance * mdp.length(state, action);
     }
   }
   return mdp.features().rows().transpose() * lengths / lengths.sum();
@@ -76,8 +76,7 @@ NamedValues Posterior::WrittenPrices() const {
 absl::StatusOr<Vector> Posterior::Offsets(Baseline baseline, const Context& context) const {
   if (baseline == Baseline::kNone) return Vector(-constants_);
   if (baseline == Baseline::kAsWritten) {
-    return Vector(
-        Vector::Constant(weights_.rows(), has_free_constant() ? -training()->best_reward : 0));
+    return Vector(Vector::Constant(weights_.rows(), written_zero()));
   }
   if (!training()) {
     if (baseline == Baseline::kBestState) return Vector(Vector::Zero(weights_.rows()));
@@ -121,7 +120,7 @@ absl::StatusOr<Vector> Posterior::LogPartitionOffsets(const Context& context) co
                          SoftSweep::Create(agent.training, agent.training.features(), context));
     IRD_ASSIGN_OR_RETURN(
         const SoftSweep::Agents agents,
-        sweep.RunAll(as_drawn(Eigen::all, Positions(observation->names(), names())), context));
+        sweep.RunAll(as_drawn(kAll, Positions(observation->names(), names())), context));
     offsets += agents.log_partition / (rationality() * agent.length * written.size());
   }
   const absl::MutexLock lock(&mutex_);

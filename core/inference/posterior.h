@@ -62,6 +62,9 @@ class Posterior {
   // What the designer wrote for each feature that has a weight, measured from the goal's reward.
   NamedValues WrittenPrices() const;
 
+  // The reward, under weights(), that the designer would write as 0.
+  double written_zero() const { return has_free_constant() ? -training()->best_reward : 0; }
+
   // The log odds by which a designer picks one behaviour over another, per unit of return.
   double pick_sharpness() const { return rationality(); }
 

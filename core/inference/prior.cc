@@ -52,7 +52,7 @@ Groups GroupRows(const Training& training) {
   }
   Groups means{Matrix(groups.size(), training.rows.cols()), Vector(groups.size())};
   for (int i = 0; i < std::ssize(groups); ++i) {
-    means.rows.row(i) = training.rows(groups[i], Eigen::all).colwise().mean();
+    means.rows.row(i) = training.rows(groups[i], kAll).colwise().mean();
     means.rewards[i] = training.rewards(groups[i]).mean();
   }
   return means;

@@ -89,8 +89,7 @@ void FindConstant(const Evidence& evidence, Training& training) {
   }
   training.constant = ConstantWeights(training.rows);
   training.constant_is_free = !training.constant.isZero(0);
-  if (!training.constant_is_free)
-    training.constant = ConstantWeights(training.rows(ground, Eigen::all));
+  if (!training.constant_is_free) training.constant = ConstantWeights(training.rows(ground, kAll));
   if (training.constant.isZero(0)) return;
 
   // New terrain, in a price list or a pick, takes the share that known terrain leaves of its cell.
@@ -104,7 +103,7 @@ void FindConstant(const Evidence& evidence, Training& training) {
     for (int i = 0; i < rows.rows(); ++i) {
       if (shares[i] > 0.5 && !rows.row(i).isZero(0)) uncovered.push_back(i);
     }
-    training.constant += Solve(rows(uncovered, Eigen::all), shares(uncovered));
+    training.constant += Solve(rows(uncovered, kAll), shares(uncovered));
     known = known || Magnitudes(rows).array() > 0;
     if (observation->price_list() == nullptr) continue;
     for (const int f : Positions(observation->price_list()->unmapped, evidence.names)) {

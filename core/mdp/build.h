@@ -21,6 +21,9 @@ struct TabularSpec {
   absl::Span<const double> probabilities;
   absl::Span<const double> initial_distribution;
   std::vector<FeatureColumn> features;
+  absl::Span<const int32_t> goals;
+  absl::Span<const int32_t> terminals;
+  double discount = 1;
 };
 
 struct TerrainSpec {
@@ -30,6 +33,7 @@ struct TerrainSpec {
   bool goal = false;
   bool keep_out = false;
   std::optional<double> one_way;  // The heading, in the map frame.
+  bool terminal = false;
 };
 
 struct GridSpec {
@@ -39,6 +43,7 @@ struct GridSpec {
   std::vector<FeatureColumn> layers;
   std::optional<Cell> start;
   Grid::Options options;
+  double discount = 1;
 };
 
 absl::StatusOr<World> BuildWorld(const TabularSpec& spec, const Context& context = {});

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "core/mdp/build.h"
 #include "core/mdp/checks.h"
+#include "core/mdp/horizon.h"
 #include "core/mdp/limits.h"
 
 namespace ird {
@@ -38,6 +39,9 @@ absl::StatusOr<Legend> ReadLegend(const GridSpec& spec) {
     if (terrain.goal && (terrain.blocked || terrain.keep_out)) {
       return Invalid(field + ".goal", "a goal cannot also be blocked or keep-out");
     }
+    if (terrain.terminal && (terrain.blocked || terrain.keep_out)) {
+      return Invalid(field + ".terminal", "a terminal cell cannot also be blocked or keep-out");
+    }
     IRD_RETURN_IF_ERROR(CheckNamedValues(terrain.features, field + ".features"));
     if (terrain.one_way) {
       IRD_RETURN_IF_ERROR(CheckNumber(*terrain.one_way, field + ".one_way"));
@@ -45,10 +49,12 @@ absl::StatusOr<Legend> ReadLegend(const GridSpec& spec) {
     }
     legend.lanes.push_back(terrain.one_way ? legend.headings.size() : 0);
     for (const auto& [name, value] : terrain.features) names.insert(name);
-    legend.rows.roles.push_back(terrain.goal ? Role::kGoal : Role::kGround);
-    legend.flags.push_back((terrain.blocked ? Grid::kBlocked : 0) |
-                           (terrain.goal ? Grid::kGoal : 0) |
-                           (terrain.keep_out ? Grid::kKeepOut : 0));
+    legend.rows.roles.push_back(terrain.goal       ? Role::kGoal
+                                : terrain.terminal ? Role::kAbsorbing
+                                                   : Role::kGround);
+    legend.flags.push_back(
+        (terrain.blocked ? Grid::kBlocked : 0) | (terrain.goal ? Grid::kGoal : 0) |
+        (terrain.terminal ? Grid::kTerminal : 0) | (terrain.keep_out ? Grid::kKeepOut : 0));
   }
   legend.rows.names.assign(names.begin(), names.end());
   for (const FeatureColumn& layer : spec.layers) names.insert(layer.name);
@@ -133,16 +139,25 @@ absl::StatusOr<World> Build(const GridSpec& spec, const Context& context) {
   if (!spec.layers.empty()) {
     IRD_ASSIGN_OR_RETURN(site.features, site.features.Plus(spec.layers, "layers", context, walls));
   }
-  // The default horizon takes a search.
-  if (spec.start && spec.horizon == 0) IRD_RETURN_IF_ERROR(context.MakeRoom(9 * walls.size()));
   for (const FeatureColumn& layer : spec.layers) site.layers.push_back(layer.name);
-  return World(std::move(site), spec.start, spec.horizon);
+  auto shared = std::make_shared<const Site>(std::move(site));
+  const Grid& cells = shared->grid;
+  if (spec.horizon == 0 && spec.discount == 1 && !cells.Has(Grid::kGoal) &&
+      !cells.Has(Grid::kTerminal))
+    return World(shared);
+  if (!spec.start) {
+    return World(shared, spec.horizon,
+                 absl::FailedPreconditionError("grid.start is not set, and an episode needs it"));
+  }
+  const Mdp given(shared, cells.StateOf(*spec.start), spec.horizon);
+  IRD_ASSIGN_OR_RETURN(Mdp mdp, WithSomeHorizon(given.Discounted(spec.discount), context));
+  return World(std::move(mdp));
 }
 
 }  // namespace
 
 absl::StatusOr<World> BuildWorld(const GridSpec& spec, const Context& context) {
-  IRD_RETURN_IF_ERROR(CheckRange(spec.horizon, 0, kMaxHorizon, "horizon"));
+  IRD_RETURN_IF_ERROR(CheckDuration(spec.horizon, spec.discount));
   return Within("grid", Build(spec, context));
 }
 

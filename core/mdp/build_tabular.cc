@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "core/mdp/build.h"
 #include "core/mdp/checks.h"
+#include "core/mdp/horizon.h"
 #include "core/mdp/limits.h"
 
 namespace ird {
@@ -41,17 +42,27 @@ absl::Status CheckArrays(const TabularSpec& spec) {
   IRD_RETURN_IF_ERROR(CheckEntries(spec.probabilities, size, 1, "probabilities", "states"));
   IRD_RETURN_IF_ERROR(CheckEntries(spec.initial_distribution, spec.state_count, 1,
                                    "initial_distribution", "state_count"));
+  IRD_RETURN_IF_ERROR(CheckEntries(spec.goals, spec.goals.size(), last, "goals", ""));
+  IRD_RETURN_IF_ERROR(CheckEntries(spec.terminals, spec.terminals.size(), last, "terminals", ""));
   return CheckColumns(spec.features, spec.state_count, spec.action_count, "features");
 }
 
-absl::StatusOr<SparseTransitions> Compress(const TabularSpec& spec, const Context& context) {
+// States with any of `flags` stay where they are, whatever `spec` says of them.
+absl::StatusOr<SparseTransitions> Compress(const TabularSpec& spec,
+                                           const std::vector<uint8_t>& flags,
+                                           const Context& context) {
   const size_t size = spec.states.size();
   const auto row_of = [&](size_t i) {
     return static_cast<size_t>(spec.states[i]) * spec.action_count + spec.actions[i];
   };
-  // With too few entries, one of the first size + 1 rows is empty: no more need be allocated.
-  const size_t rows = std::min(static_cast<size_t>(spec.state_count) * spec.action_count, size + 1);
-  IRD_RETURN_IF_ERROR(context.MakeRoom(8 * rows + 28 * size));
+  const size_t stays = (flags.size() - std::ranges::count(flags, 0)) * spec.action_count;
+  if (size + stays > std::numeric_limits<int32_t>::max()) {
+    return Invalid("action_count", "with the goals and terminals, it makes over 2^31 transitions");
+  }
+  // With too few entries, one of these first rows is empty: no more need be allocated.
+  const size_t rows =
+      std::min(static_cast<size_t>(spec.state_count) * spec.action_count, size + stays + 1);
+  IRD_RETURN_IF_ERROR(context.MakeRoom(8 * rows + 28 * size + 12 * stays));
   std::vector<uint32_t> ends(rows + 1);
   for (size_t i = 0; i < size; ++i) {
     if (row_of(i) < rows) ++ends[row_of(i) + 1];
@@ -64,11 +75,13 @@ absl::StatusOr<SparseTransitions> Compress(const TabularSpec& spec, const Contex
 
   SparseTransitions result{.row_starts = {0}};
   result.row_starts.reserve(rows + 1);
-  result.next_states.reserve(size);
-  result.probabilities.reserve(size);
+  result.next_states.reserve(size + stays);
+  result.probabilities.reserve(size + stays);
   for (size_t row = 0, begin = 0; row < rows; begin = ends[row++]) {
     if (row % 4096 == 0) IRD_RETURN_IF_ERROR(context.Check());
-    const auto outcomes = absl::MakeSpan(entries).subspan(begin, ends[row] - begin);
+    auto outcomes = absl::MakeSpan(entries).subspan(begin, ends[row] - begin);
+    std::pair<int32_t, double> stay(row / spec.action_count, 1);
+    if (flags[stay.first] != 0) outcomes = {&stay, 1};
     double sum = 0;
     for (const auto& outcome : outcomes) sum += outcome.second;
     if (std::abs(sum - 1) > kSumTolerance) {
@@ -103,34 +116,48 @@ absl::StatusOr<std::vector<Outcome>> Starts(absl::Span<const double> distributio
   return starts;
 }
 
-// A table with no features yet, whose two kinds tell absorbing states from the others.
-FeatureTable Roles(const SparseTransitions& transitions, int state_count, int action_count) {
+// A table with no features yet, and a kind for each role.
+FeatureTable Roles(const SparseTransitions& transitions, const std::vector<uint8_t>& flags,
+                   int action_count) {
+  const int state_count = static_cast<int>(flags.size());
   std::vector<int32_t> kinds(state_count);
   for (int state = 0; state < state_count; ++state) {
     const uint32_t* starts = &transitions.row_starts[static_cast<size_t>(state) * action_count];
     const int32_t* next = transitions.next_states.data();
     kinds[state] = std::all_of(next + starts[0], next + starts[action_count],
                                [&](int32_t other) { return other == state; });
+    if ((flags[state] & Grid::kGoal) != 0) kinds[state] = 2;
   }
-  return {
-      {.values = Matrix(2, 0), .roles = {Role::kGround, Role::kAbsorbing}}, std::move(kinds), 1};
+  return {{.values = Matrix(3, 0), .roles = {Role::kGround, Role::kAbsorbing, Role::kGoal}},
+          std::move(kinds),
+          1};
 }
 
 absl::StatusOr<World> Build(const TabularSpec& spec, const Context& context) {
   IRD_RETURN_IF_ERROR(CheckArrays(spec));
-  IRD_ASSIGN_OR_RETURN(SparseTransitions transitions, Compress(spec, context));
+  std::vector<uint8_t> flags(spec.state_count);
+  for (const int state : spec.goals) flags[state] |= Grid::kGoal;
+  for (const int state : spec.terminals) flags[state] |= Grid::kTerminal;
+  IRD_ASSIGN_OR_RETURN(SparseTransitions transitions, Compress(spec, flags, context));
   IRD_ASSIGN_OR_RETURN(std::vector<Outcome> starts, Starts(spec.initial_distribution));
-  IRD_ASSIGN_OR_RETURN(FeatureTable features,
-                       Roles(transitions, spec.state_count, spec.action_count)
-                           .Plus(spec.features, "features", context));
-  return World(Mdp(std::move(transitions), spec.action_count, std::move(starts),
-                   std::move(features), spec.horizon));
+  IRD_ASSIGN_OR_RETURN(
+      FeatureTable features,
+      Roles(transitions, flags, spec.action_count).Plus(spec.features, "features", context));
+  const Mdp given(std::move(transitions), spec.action_count, std::move(starts), std::move(features),
+                  spec.horizon, std::move(flags));
+  IRD_ASSIGN_OR_RETURN(Mdp mdp, WithSomeHorizon(given.Discounted(spec.discount), context));
+  return World(std::move(mdp));
 }
 
 }  // namespace
 
 absl::StatusOr<World> BuildWorld(const TabularSpec& spec, const Context& context) {
-  IRD_RETURN_IF_ERROR(CheckRange(spec.horizon, 1, kMaxHorizon, "horizon"));
+  IRD_RETURN_IF_ERROR(CheckDuration(spec.horizon, spec.discount));
+  if (spec.horizon == 0 && spec.discount == 1 && spec.goals.empty() && spec.terminals.empty()) {
+    return Invalid("horizon",
+                   "0 is not a horizon, and nothing else ends an episode: give one, or a discount, "
+                   "goals or terminals");
+  }
   return Within("tabular", Build(spec, context));
 }
 

@@ -39,7 +39,7 @@ struct FeatureColumn {
 // What a state is to an episode. Ground with no features is not the goal, though both rows are 0.
 enum class Role : uint8_t {
   kGround,
-  kAbsorbing,  // A tabular state that no action leaves.
+  kAbsorbing,  // Terminal, or tabular and left by no action.
   kGoal,
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -21,6 +22,7 @@ Flow::Flow(const Mdp& mdp, const Policy& policy, const RewardTable* counted)
       counted_(counted),
       lead_(Vector::Zero(counted != nullptr ? mdp.state_count() : 0)),
       next_lead_(lead_) {
+  if (discounted()) plain_visits_ = discounted_visits_ = visits_;
   for (const Outcome& start : mdp.initial()) {
     states_.push_back(start.state);
     mass_[start.state] = start.probability;
@@ -36,6 +38,11 @@ void Flow::Advance(int step) {
     std::iota(states_.begin(), states_.end(), 0);
     if (has_stencil) stencil_.emplace(*mdp_.grid());
   }
+  if (dense_ && deterministic_ != nullptr) {  // These two kernels would keep the mass there.
+    for (const int state : mdp_.terminals())
+      visits_(deterministic_->action(step, state), state) += std::exchange(mass_[state], 0);
+  }
+  size_t found = 0;
   if (stencil_) {
     stencil_->Advect({deterministic_->row(step), mass_.data(), next_mass_.data(), visits_.data()},
                      0, stencil_->size());
@@ -44,15 +51,44 @@ void Flow::Advance(int step) {
   } else if (dense_) {
     Scatter(step, [&](int next, double flow) { next_mass_[next] += flow; });
   } else {
-    size_t found = 0;
     Scatter(step, [&](int next, double flow) {
       const double before = std::exchange(next_mass_[next], next_mass_[next] + flow);
       landings_[found] = next;  // Always written, and only counted if new: no branch.
       found += static_cast<size_t>(before == 0) & static_cast<size_t>(next_mass_[next] > 0);
     });
-    states_.assign(landings_.begin(), landings_.begin() + found);
   }
+  TallyDiscounted(1, weight_);
+  weight_ *= mdp_.discount();
+  if (!dense_) states_.assign(landings_.begin(), landings_.begin() + found);
   std::swap(mass_, next_mass_);
+}
+
+void Flow::TallyDiscounted(double times, double weight) {
+  const FlushDenormals flush;
+  for (int action = 0; discounted() && action < mdp_.action_count(); ++action) {
+    for (const int state : states_) {
+      const double mass = std::exchange(visits_(action, state), 0);
+      plain_visits_(action, state) += times * mass;
+      discounted_visits_(action, state) += weight * mass;
+    }
+  }
+}
+
+double Flow::Movement() {
+  const auto now = Vector::Map(mass_.data(), mdp_.state_count());
+  const double moved = earlier_mass_.size() > 0 ? (now - earlier_mass_).lpNorm<1>() : HUGE_VAL;
+  earlier_mass_ = now;
+  return moved;
+}
+
+void Flow::Repeat(int step, int count) {
+  for (const int state : states_)
+    visits_(deterministic_->action(step, state), state) +=
+        mass_[state] * (discounted() ? 1 : count);
+  if (!discounted()) return;
+  const double rest = std::pow(mdp_.discount(), count);
+  TallyDiscounted(count, weight_ * (1 - rest) / (1 - mdp_.discount()));
+  weight_ *= rest;
 }
 
 // A loop over each state's row would mispredict its end. So the rows of a block of states are first
@@ -119,7 +155,8 @@ void Flow::AddVariance() {
     for (const int state : states_) {
       for (int action = 0; action < mdp_.action_count(); ++action, ++chance) {
         if (mass_[state] * *chance == 0) continue;
-        visit(state, action, *chance, mdp_.lengths()[action] * counted_->at(state, action));
+        visit(state, action, *chance,
+              weight_ * mdp_.length(state, action) * counted_->at(state, action));
       }
     }
   };
@@ -130,10 +167,19 @@ void Flow::AddVariance() {
     if (!origin) origin = gain;
     excess += mass_[state] * chance * (gain - *origin);
   });
+  if (!origin) return;
+  excess -= ended_mass_ * *origin;
+  const double ended_above = -*origin - excess;
+  variance_ += ended_above * (ended_mass_ * ended_above + 2 * ended_lead_);
+  ended_lead_ += ended_mass_ * ended_above;
   for_each_choice([&](int state, int action, double chance, double gain) {
     const double mass = mass_[state] * chance, lead = lead_[state] * chance;
     const double above = gain - *origin - excess;
     variance_ += above * (mass * above + 2 * lead);
+    if (mdp_.is_terminal(state)) {
+      ended_mass_ += mass;
+      ended_lead_ += lead + mass * above;
+    }
     mdp_.ForEachOutcome(state, action, [&](int next, double share) {
       next_lead_[next] += share * (lead + mass * above);
     });

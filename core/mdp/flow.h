@@ -16,19 +16,31 @@ class Flow {
   Flow(const Mdp& mdp, const Policy& policy, const RewardTable* counted = nullptr);
 
   static int64_t Bytes(const Mdp& mdp) {
-    return mdp.table_bytes() + 24 * int64_t{mdp.state_count()};
+    return mdp.table_bytes() * (mdp.discount() < 1 ? 3 : 1) + 32 * int64_t{mdp.state_count()};
   }
 
   // Takes the steps in order.
   void Advance(int step);
+  // How much mass the last step moved, net, if this was also called before it.
+  double Movement();
+  // Takes `count` steps like `step`, for a deterministic policy under which the mass stays put.
+  void Repeat(int step, int count);
 
   // Every state with any mass is among these.
   const std::vector<int32_t>& states() const { return states_; }
-  double mass(int state) const { return mass_[state]; }
-  double visits(int state, int action) const { return visits_(action, state); }  // So far.
-  double variance() const { return variance_; }                                  // So far.
+  double mass(int state) const { return mass_[state]; }  // Of episodes that go on.
+  // The next three are so far.
+  double visits(int state, int action) const {
+    return (discounted() ? plain_visits_ : visits_)(action, state);
+  }
+  double discounted_visits(int state, int action) const {
+    return (discounted() ? discounted_visits_ : visits_)(action, state);
+  }
+  double variance() const { return variance_; }
 
  private:
+  bool discounted() const { return mdp_.discount() < 1; }
+  void TallyDiscounted(double times, double weight);
   void ScatterRows(int step);
   template <typename Land>
   void Scatter(int step, const Land& land);
@@ -41,7 +53,11 @@ class Flow {
   std::optional<GridStencil> stencil_;
   Field mass_;
   Field next_mass_;
-  Matrix visits_;
+  Matrix visits_;  // With a discount, each step's are moved from here to the next two.
+  Matrix plain_visits_;
+  Matrix discounted_visits_;
+  double weight_ = 1;    // Of the next step.
+  Vector earlier_mass_;  // Where Movement last found it.
   std::vector<int32_t> states_;
   std::vector<int32_t> landings_;
   std::vector<double> probabilities_;  // By entry of `states_`, and action.
@@ -51,6 +67,8 @@ class Flow {
   // from the mean keeps large totals from swamping a small variance.
   Vector lead_;
   Vector next_lead_;
+  double ended_mass_ = 0;  // Episodes that are over are like one more state, which earns nothing.
+  double ended_lead_ = 0;
   double variance_ = 0;
 };
 

@@ -36,7 +36,7 @@ Grid::Grid(int width, std::vector<uint8_t> flags, const Options& options, Lanes 
     const uint8_t* cell = &bordered[(y + 1) * pitch + 1];
     for (int x = 0; x < width; ++x, ++cell) {
       all_flags_ |= *cell;
-      if ((*cell & (kBlocked | kGoal)) != 0) continue;
+      if ((*cell & (kBlocked | kGoal | kTerminal)) != 0) continue;
       const int barred = (*cell & kKeepOut) != 0 ? kBlocked : kBlocked | kKeepOut;
       int open = 0;
 #pragma GCC unroll 8

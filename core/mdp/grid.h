@@ -34,7 +34,7 @@ struct MapFrame {
 
 class Grid {
  public:
-  enum Flag : uint8_t { kBlocked = 1, kGoal = 2, kKeepOut = 4 };
+  enum Flag : uint8_t { kBlocked = 1, kGoal = 2, kKeepOut = 4, kTerminal = 8 };
 
   struct Options {
     bool diagonal = false;
@@ -67,6 +67,11 @@ class Grid {
   bool Is(int state, Flag flag) const { return (flags_[state] & flag) != 0; }
   bool Has(Flag flag) const { return (all_flags_ & flag) != 0; }
 
+  // To a route, which must also not pass where an episode would end short of a goal.
+  bool IsOffLimits(int state) const {
+    return Is(state, kKeepOut) || (Is(state, kTerminal) && !Is(state, kGoal));
+  }
+
   const Lanes& lanes() const { return lanes_; }
   bool has_lanes() const { return !lanes_.of_cell.empty(); }
   // Whether going `across` and `down` at that cell is against its heading.
@@ -74,7 +79,8 @@ class Grid {
   // A bit for each move from that cell that goes against no heading.
   uint8_t RightWays(Cell cell) const;
 
-  // Per cell, a bit for each move that leaves it in an episode. Walls and goals have none.
+  // Per cell, a bit for each move that leaves it in an episode. Walls, goals and terminals have
+  // none.
   const std::vector<uint8_t>& open_moves() const { return open_moves_; }
   int offset(int move) const { return kMoves[move].y * width_ + kMoves[move].x; }
   int Land(int state, int move) const {

@@ -74,6 +74,7 @@ void BackUpCells(const GridStencil& stencil, GridStencil::Backup arrays, size_t 
   const uint8_t* open_moves = stencil.open_moves();
   const double slip = stencil.grid().options().slip;
   const Vec straight = Set(d, 1 - slip), sideways = Set(d, slip / 2);
+  const Vec discount = Set(d, arrays.discount);
   // Where all actions earn the same, the reward can be added once, after the maximum.
   constexpr bool kSameReward = kActions == 4 && !kByAction;
   for (size_t block = begin; block < end; block += kBlock) {
@@ -89,14 +90,14 @@ void BackUpCells(const GridStencil& stencil, GridStencil::Backup arrays, size_t 
           Vec q = kSlippery ? Slip(landings, action, straight, sideways) : landings[action];
           if (!kSameReward) {
             const Vec reward = Load(d, arrays.rewards + (kByAction ? action * plane : 0) + cell);
-            q = action < 4 ? Add(reward, q) : MulAdd(reward, Set(d, std::numbers::sqrt2), q);
+            q = MulAdd(q, discount, action < 4 ? reward : Mul(reward, Set(d, std::numbers::sqrt2)));
           }
           const Words code = Set(WordTag(), static_cast<uint64_t>(action) << 56);
           if (action > 0)
             best_action = IfThenElse(RebindMask(WordTag(), Gt(q, best)), code, best_action);
           best = action > 0 ? Max(best, q) : q;
         }
-        if (kSameReward) best = Add(best, Load(d, arrays.rewards + cell));
+        if (kSameReward) best = MulAdd(best, discount, Load(d, arrays.rewards + cell));
         Store(best, d, arrays.values + cell);
         packed = Or(hn::ShiftRight<8>(packed), best_action);
       }

@@ -41,6 +41,7 @@ class GridStencil {
   struct Backup {
     const double* rewards;
     bool by_action;
+    double discount;
     const double* later;
     double* values;
     uint8_t* actions;

@@ -10,13 +10,16 @@
 namespace ird {
 
 Mdp::Mdp(SparseTransitions transitions, int action_count, std::vector<Outcome> initial,
-         FeatureTable features, int horizon)
+         FeatureTable features, int horizon, std::vector<uint8_t> flags)
     : sparse_(std::make_shared<SparseTransitions>(std::move(transitions))),
       features_(std::make_shared<FeatureTable>(std::move(features))),
       lengths_(action_count, 1.0),
       initial_(std::move(initial)),
       state_count_(static_cast<int>((sparse_->row_starts.size() - 1) / action_count)),
-      horizon_(horizon) {}
+      horizon_(horizon) {
+  flags.resize(state_count_);
+  FindEnds(std::move(flags));
+}
 
 Mdp::Mdp(std::shared_ptr<const Site> site, int start, int horizon)
     : site_(std::move(site)),
@@ -26,12 +29,43 @@ Mdp::Mdp(std::shared_ptr<const Site> site, int start, int horizon)
       state_count_(grid()->cell_count()),
       horizon_(horizon) {
   lengths_.resize(grid()->action_count(), std::numbers::sqrt2);
+  FindEnds({});
+}
+
+void Mdp::FindEnds(std::vector<uint8_t> flags) {
+  const auto ends = std::make_shared<Ends>(Ends{std::move(flags)});
+  ends_ = ends;
+  flags_ = grid() != nullptr ? grid()->flags().data() : ends->flags.data();
+  if (grid() != nullptr && !grid()->Has(Grid::kTerminal)) {
+    ends->has_goal = grid()->Has(Grid::kGoal);
+    return;
+  }
+  for (int state = 0; state < state_count_; ++state) {
+    ends->has_goal |= is_goal(state);
+    if (is_terminal(state)) ends->terminals.push_back(state);
+  }
+}
+
+Mdp Mdp::Lasting(int horizon) const {
+  Mdp copy = *this;
+  copy.horizon_ = horizon;
+  return copy;
+}
+
+Mdp Mdp::Discounted(double discount) const {
+  Mdp copy = *this;
+  copy.discount_ = discount;
+  return copy;
+}
+
+Mdp Mdp::On(Site site) const {
+  return Mdp(std::make_shared<Site>(std::move(site)), likeliest_start(), horizon_)
+      .Discounted(discount_);
 }
 
 Mdp Mdp::From(int start, int horizon) const {
-  Mdp copy = *this;
+  Mdp copy = Lasting(horizon);
   copy.initial_ = {{.state = start, .probability = 1}};
-  copy.horizon_ = horizon;
   return copy;
 }
 
@@ -66,6 +100,11 @@ Reach FindReach(const Mdp& mdp, int most_moves) {
     }
   }
   return reach;
+}
+
+bool CanReachGoal(const Mdp& mdp, int most_moves) {
+  return std::ranges::any_of(FindReach(mdp, most_moves).states,
+                             [&](int state) { return mdp.is_goal(state); });
 }
 
 absl::StatusOr<Vector> AlignWeights(const FeatureTable& features, const NamedValues& weights) {

@@ -30,23 +30,38 @@ struct SparseTransitions {
 // outside becomes one through core/mdp/build.h.
 class Mdp {
  public:
+  // `flags` is empty, or has Grid::kGoal and Grid::kTerminal by state. No transition may leave a
+  // state that has either.
   Mdp(SparseTransitions transitions, int action_count, std::vector<Outcome> initial,
-      FeatureTable features, int horizon);
+      FeatureTable features, int horizon, std::vector<uint8_t> flags = {});
   Mdp(std::shared_ptr<const Site> site, int start, int horizon);
 
-  // The same world, for episodes of `horizon` steps from `start`.
+  // The same world, but for what each names.
   Mdp From(int start, int horizon) const;
+  Mdp Lasting(int horizon) const;
+  Mdp Discounted(double discount) const;
+  Mdp On(Site site) const;
 
   int state_count() const { return state_count_; }
   int action_count() const { return static_cast<int>(lengths_.size()); }
   int horizon() const { return horizon_; }
+  // Step t counts discount^t times. Touches of the fence and probabilities are not discounted.
+  double discount() const { return discount_; }
   const FeatureTable& features() const { return *features_; }
   const std::vector<Outcome>& initial() const { return initial_; }  // Those above 0.
   int likeliest_start() const;
   const std::vector<double>& lengths() const { return lengths_; }  // Of each action.
+  double length(int state, int action) const { return is_terminal(state) ? 1 : lengths_[action]; }
 
-  // Either the first two are null, or the third is.
+  // Every action stays on a goal. A step in a terminal state is the episode's last.
+  bool is_goal(int state) const { return (flags_[state] & Grid::kGoal) != 0; }
+  bool is_terminal(int state) const { return (flags_[state] & Grid::kTerminal) != 0; }
+  bool has_goal() const { return ends_->has_goal; }
+  const std::vector<int32_t>& terminals() const { return ends_->terminals; }
+
+  // Either the last is null, or all the others are.
   const Site* site() const { return site_.get(); }
+  const std::shared_ptr<const Site>& shared_site() const { return site_; }
   const Grid* grid() const { return site_ != nullptr ? &site_->grid : nullptr; }
   const SparseTransitions* sparse() const { return sparse_.get(); }
 
@@ -55,9 +70,11 @@ class Mdp {
   // Of an array with a number for each state and action.
   int64_t table_bytes() const { return sizeof(double) * state_count_ * lengths_.size(); }
 
-  // Calls visit(next_state, probability). On a grid, a next state may come more than once.
+  // Calls visit(next_state, probability). On a grid, a next state may come more than once. A
+  // terminal state has none.
   template <typename Visit>
   void ForEachOutcome(int state, int action, const Visit& visit) const {
+    if (is_terminal(state)) return;
     if (const Grid* cells = grid()) {
       cells->ForEachMove(action,
                          [&](int move, double chance) { visit(cells->Land(state, move), chance); });
@@ -71,6 +88,14 @@ class Mdp {
   }
 
  private:
+  struct Ends {
+    std::vector<uint8_t> flags;  // Empty on a grid, which has its own.
+    std::vector<int32_t> terminals;
+    bool has_goal = false;
+  };
+
+  void FindEnds(std::vector<uint8_t> flags);
+
   std::shared_ptr<const Site> site_;
   std::shared_ptr<const SparseTransitions> sparse_;
   std::shared_ptr<const FeatureTable> features_;
@@ -78,6 +103,9 @@ class Mdp {
   std::vector<Outcome> initial_;
   int state_count_;
   int horizon_;
+  double discount_ = 1;
+  std::shared_ptr<const Ends> ends_;
+  const uint8_t* flags_ = nullptr;  // By state.
 };
 
 // The states in the order in which an episode can first reach them.
@@ -89,6 +117,8 @@ struct Reach {
 };
 
 Reach FindReach(const Mdp& mdp, int most_moves);
+
+bool CanReachGoal(const Mdp& mdp, int most_moves);
 
 // A reward as people give it: weights, or a value per state or per state and action.
 using LiteralReward = std::variant<NamedValues, std::vector<double>>;

@@ -11,6 +11,7 @@
 namespace ird {
 
 int LikeliestOutcome(const Mdp& mdp, int state, int action) {
+  if (mdp.is_terminal(state)) return state;
   absl::InlinedVector<Outcome, 4> outcomes;
   mdp.ForEachOutcome(state, action, [&](int next, double chance) {
     // Only on a grid can two moves land on one state, and there are at most three.
@@ -23,8 +24,9 @@ int LikeliestOutcome(const Mdp& mdp, int state, int action) {
 
 Occupancy OccupancyOf(const Mdp& mdp, const Path& path) {
   Occupancy occupancy;
-  for (size_t step = 0; step < path.states.size(); ++step) {
-    occupancy.visits.push_back({path.states[step], path.actions[step], 1});
+  double weight = 1;
+  for (size_t step = 0; step < path.states.size(); ++step, weight *= mdp.discount()) {
+    occupancy.visits.push_back({path.states[step], path.actions[step], 1, weight});
   }
   occupancy.final_states = {{LikeliestOutcome(mdp, path.states.back(), path.actions.back()), 1}};
   return occupancy;
@@ -32,16 +34,16 @@ Occupancy OccupancyOf(const Mdp& mdp, const Path& path) {
 
 double Occupancy::Total(const Mdp& mdp, const RewardTable& reward) const {
   double total = 0;
-  for (const auto& [state, action, count] : visits) {
-    total += count * mdp.lengths()[action] * reward.at(state, action);
+  for (const auto& [state, action, count, weight] : visits) {
+    total += weight * mdp.length(state, action) * reward.at(state, action);
   }
   return total;
 }
 
 Vector Occupancy::KindLengths(const Mdp& mdp) const {
   Vector lengths = Vector::Zero(mdp.features().kind_count());
-  for (const auto& [state, action, count] : visits) {
-    lengths[mdp.features().kind(state, action)] += count * mdp.lengths()[action];
+  for (const auto& [state, action, count, weight] : visits) {
+    lengths[mdp.features().kind(state, action)] += weight * mdp.length(state, action);
   }
   return lengths;
 }
@@ -52,31 +54,48 @@ Vector Occupancy::FeatureTotals(const Mdp& mdp) const {
 
 absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Context& context,
                                  const OccupyOptions& options) {
-  if (mdp.is_deterministic() && mdp.initial().size() == 1 &&
-      dynamic_cast<const DeterministicPolicy*>(&policy) != nullptr) {
+  const auto* fixed = dynamic_cast<const DeterministicPolicy*>(&policy);
+  if (mdp.is_deterministic() && mdp.initial().size() == 1 && fixed != nullptr) {
     return OccupancyOf(mdp, LikeliestPath(mdp, policy, options.first_step));
   }
   IRD_RETURN_IF_ERROR(context.MakeRoom(Flow::Bytes(mdp)));
   Flow flow(mdp, policy, options.counted);
   Pacer pacer;
+  const int repeats_until =
+      fixed != nullptr && options.counted == nullptr ? fixed->repeats_until() : 0;
   for (int step = options.first_step; step < mdp.horizon(); ++step) {
+    // No later step under the same actions moves more, so this bounds the error of every total.
+    constexpr double kTolerance = 1e-8;
+    if (const int left = repeats_until - step; left > 0 && step % 8 < 2) {
+      if (flow.Movement() * left < kTolerance && step % 8 == 1 && step > options.first_step)
+        flow.Repeat(std::exchange(step, repeats_until), left);
+    }
     flow.Advance(step);
     IRD_RETURN_IF_ERROR(pacer.Check(context, std::ssize(flow.states()) * mdp.action_count()));
   }
   Occupancy occupancy = ListOccupancy(
-      mdp, [&](int state, int action) { return flow.visits(state, action); },
-      [&](int state) { return flow.mass(state); });
+      mdp,
+      [&](int state, int action) {
+        return StateAction{state, action, flow.visits(state, action),
+                           flow.discounted_visits(state, action)};
+      },
+      [&](int state) {
+        double mass = flow.mass(state);
+        for (int action = 0; mdp.is_terminal(state) && action < mdp.action_count(); ++action)
+          mass += flow.visits(state, action);
+        return mass;
+      });
   occupancy.total_stddev = std::sqrt(std::max(flow.variance(), 0.0));
   return occupancy;
 }
 
-Occupancy ListOccupancy(const Mdp& mdp, absl::FunctionRef<double(int, int)> visits,
+Occupancy ListOccupancy(const Mdp& mdp, absl::FunctionRef<StateAction(int, int)> visits,
                         absl::FunctionRef<double(int)> finals) {
   Occupancy occupancy;
   for (int state = 0; state < mdp.state_count(); ++state) {
     for (int action = 0; action < mdp.action_count(); ++action) {
-      const double count = visits(state, action);
-      if (count > 0) occupancy.visits.push_back({state, action, count});
+      if (const StateAction visit = visits(state, action); visit.count > 0)
+        occupancy.visits.push_back(visit);
     }
     if (const double mass = finals(state); mass > 0)
       occupancy.final_states.push_back({state, mass});
@@ -93,6 +112,7 @@ Path LikeliestPath(const Mdp& mdp, const Policy& policy, int first_step) {
     const int action = std::ranges::max_element(probabilities) - probabilities.begin();
     path.states.push_back(state);
     path.actions.push_back(action);
+    if (mdp.is_terminal(state)) break;
     state = LikeliestOutcome(mdp, state, action);
   }
   return path;

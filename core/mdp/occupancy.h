@@ -13,12 +13,14 @@ namespace ird {
 struct StateAction {
   int32_t state = 0;
   int32_t action = 0;
-  double count = 0;  // How often an episode takes that action there, in expectation.
+  double count = 0;   // How often an episode takes that action there, in expectation.
+  double weight = 0;  // The same, discounted. Totals are made of these.
 };
 
 struct Occupancy {
-  std::vector<StateAction> visits;    // Those above 0; a pair may come more than once.
-  std::vector<Outcome> final_states;  // After the last step.
+  std::vector<StateAction> visits;  // Those above 0; a pair may come more than once.
+  std::vector<Outcome>
+      final_states;         // After the last step, or the terminal state that was the last.
   double total_stddev = 0;  // Of the reward that was counted, from one episode to the next.
 
   double Total(const Mdp& mdp, const RewardTable& reward) const;
@@ -35,11 +37,12 @@ struct OccupyOptions {
 absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Context& context,
                                  const OccupyOptions& options = {});
 
-// The entries above 0 of visits(state, action) and finals(state), in order.
-Occupancy ListOccupancy(const Mdp& mdp, absl::FunctionRef<double(int, int)> visits,
+// The entries whose count, or whose finals(state), is above 0, in order.
+Occupancy ListOccupancy(const Mdp& mdp, absl::FunctionRef<StateAction(int, int)> visits,
                         absl::FunctionRef<double(int)> finals);
 
-// From the likeliest start, the likeliest action and outcome. One entry per step.
+// From the likeliest start, the likeliest action and outcome. One entry per step, up to a terminal
+// state.
 struct Path {
   std::vector<int32_t> states;
   std::vector<int32_t> actions;

@@ -21,6 +21,19 @@ DeterministicPolicy::DeterministicPolicy(int steps, int states, int actions)
   AdviseHugePages(bytes_.get(), steps * step_bytes_);
 }
 
+void DeterministicPolicy::SetAll(int step, size_t first, absl::Span<const double> actions) {
+  size_t done = 0;
+  for (uint8_t* block = row(step) + first; width_ == 1 && done + kBlock <= actions.size();
+       block += kBlock) {
+    for (size_t high = 0; high < 8; ++high) {
+#pragma GCC unroll 8
+      for (size_t low = 0; low < 8; ++low)
+        block[8 * low + high] = static_cast<uint8_t>(actions[done++]);
+    }
+  }
+  for (; done < actions.size(); ++done) Set(step, first + done, static_cast<int>(actions[done]));
+}
+
 void DeterministicPolicy::Probabilities(int step, int state, absl::Span<double> out) const {
   std::ranges::fill(out, 0.0);
   out[action(step, state)] = 1;

@@ -1,6 +1,7 @@
 // What to do in each state at each step of an episode.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
@@ -41,9 +42,17 @@ class DeterministicPolicy final : public Policy {
     entry[0] = static_cast<uint8_t>(action);
     if (width_ == 2) entry[1] = static_cast<uint8_t>(action >> 8);
   }
+  void SetAll(int step, size_t first,
+              absl::Span<const double> actions);  // From a block's first state on.
+  // Makes every earlier step take the actions of `step`, which are then kept once.
+  void RepeatBefore(int step) { first_row_ = step; }
+  int repeats_until() const { return first_row_; }
+
   // For kernels: a step's blocks.
   uint8_t* row(int step) { return bytes_.get() + step * step_bytes_; }
-  const uint8_t* row(int step) const { return bytes_.get() + step * step_bytes_; }
+  const uint8_t* row(int step) const {
+    return bytes_.get() + std::max(step, first_row_) * step_bytes_;
+  }
 
  private:
   size_t Offset(size_t state) const {
@@ -51,6 +60,7 @@ class DeterministicPolicy final : public Policy {
   }
 
   int width_;
+  int first_row_ = 0;
   size_t step_bytes_;
   std::unique_ptr<uint8_t[]> bytes_;
 };

@@ -58,9 +58,10 @@ class MaxEntPolicy final : public Policy {
     for (const int state : states) {
       double best = -HUGE_VAL;
       for (int action = 0; action < actions; ++action) {
-        double q = mdp_.lengths()[action] * reward_.at(state, action);
-        mdp_.ForEachOutcome(state, action,
-                            [&](int next, double chance) { q += chance * later[next]; });
+        double q = mdp_.length(state, action) * reward_.at(state, action);
+        mdp_.ForEachOutcome(state, action, [&](int next, double chance) {
+          q += mdp_.discount() * chance * later[next];
+        });
         row[action] = q;
         best = std::max(best, q);
       }
@@ -74,7 +75,8 @@ class MaxEntPolicy final : public Policy {
     Matrix weights(states.size(), mdp_.action_count());
     auto values = values_.row(step - 1).segment(states[0], states.size());
     Weigh(step, states, absl::MakeSpan(weights.data(), weights.size()), values.data());
-    Vector sums = weights.rowwise().sum();
+    // Entropy is measured from a random agent's, so that an episode loses none by ending.
+    Vector sums = weights.rowwise().mean();
     LogInPlace(absl::MakeSpan(sums.data(), sums.size()));
     values += sums.transpose();
   }

@@ -11,6 +11,9 @@
 namespace ird {
 namespace {
 
+// Where an episode is once it is over: a state with no features that no action leaves.
+constexpr int kOver = -1;
+
 // The longest runs of equally long actions that divide the actions evenly.
 int RunLength(const std::vector<double>& lengths) {
   const int first =
@@ -23,15 +26,25 @@ int RunLength(const std::vector<double>& lengths) {
 
 void LayOutTransitions(const Mdp& mdp, SweepLayout& layout) {
   std::vector<int32_t> numbers(mdp.state_count());
-  for (int i = 0; i < std::ssize(layout.reach.states); ++i) numbers[layout.reach.states[i]] = i;
+  const int over = static_cast<int>(mdp.initial().size());
+  for (int i = 0; i < std::ssize(layout.reach.states); ++i) {
+    if (layout.reach.states[i] != kOver) numbers[layout.reach.states[i]] = i;
+  }
   SparseTransitions& rows = layout.transitions;
   rows.row_starts.push_back(0);
   for (int i = 0; i < layout.reach.Within(layout.horizon - 1); ++i) {
+    const int state = layout.reach.states[i];
+    const auto add = [&](int next, double probability) {
+      rows.next_states.push_back(next);
+      rows.probabilities.push_back(mdp.discount() * probability);
+    };
     for (int action = 0; action < layout.actions; ++action) {
-      mdp.ForEachOutcome(layout.reach.states[i], action, [&](int state, double probability) {
-        rows.next_states.push_back(numbers[state]);
-        rows.probabilities.push_back(probability);
-      });
+      if (state == kOver || mdp.is_terminal(state)) {
+        add(over, 1);
+      } else {
+        mdp.ForEachOutcome(state, action,
+                           [&](int next, double chance) { add(numbers[next], chance); });
+      }
       rows.row_starts.push_back(rows.next_states.size());
     }
   }
@@ -43,14 +56,18 @@ void LayOutRewards(const Mdp& mdp, const FeatureTable& features, SweepLayout& la
   absl::flat_hash_map<std::pair<int, double>, int32_t> terms;  // By kind and length.
   for (int i = 0; i < layout.reach.Within(layout.horizon - 1); ++i) {
     for (int action = 0; action < layout.actions; action += layout.run_length) {
-      const std::pair term(features.kind(layout.reach.states[i], action), mdp.lengths()[action]);
+      const int state = layout.reach.states[i];
+      const auto term = state == kOver
+                            ? std::pair(kOver, 1.0)
+                            : std::pair(features.kind(state, action), mdp.length(state, action));
       layout.terms.push_back(terms.try_emplace(term, terms.size()).first->second);
     }
   }
-  layout.term_features.resize(terms.size(), features.feature_count());
+  layout.term_features.setZero(terms.size(), features.feature_count());
   layout.feature_terms.resize(features.feature_count() + 1, terms.size());
   for (const auto& [term, index] : terms) {
-    layout.term_features.row(index) = term.second * features.rows().row(term.first);
+    if (term.first != kOver)
+      layout.term_features.row(index) = term.second * features.rows().row(term.first);
     layout.feature_terms(features.feature_count(), index) = term.second;
   }
   layout.feature_terms.topRows(features.feature_count()) = layout.term_features.transpose();
@@ -74,9 +91,13 @@ void LayOutSources(SweepLayout& layout) {
 SweepLayout LayOut(const Mdp& mdp, const FeatureTable& features) {
   SweepLayout layout{.horizon = mdp.horizon(),
                      .actions = mdp.action_count(),
-                     .deterministic = mdp.is_deterministic(),
+                     .deterministic = mdp.is_deterministic() && mdp.discount() == 1,
                      .reach = FindReach(mdp, mdp.horizon())};
   for (const Outcome& start : mdp.initial()) layout.initial.push_back(start.probability);
+  if (!mdp.terminals().empty()) {
+    layout.reach.states.insert(layout.reach.states.begin() + layout.reach.ends[0], kOver);
+    for (int32_t& end : layout.reach.ends) ++end;
+  }
   LayOutTransitions(mdp, layout);
   LayOutRewards(mdp, features, layout);
   if (layout.deterministic) LayOutSources(layout);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/compute/context.h"
 #include "core/mdp/mdp.h"
 #include "core/mdp/policy.h"
 
@@ -13,36 +14,39 @@ namespace ird {
 // So within each block of states they are kept in runs of equal length.
 class SparseBackup {
  public:
-  static constexpr size_t kBlock = 4 * DeterministicPolicy::kBlock;
+  static constexpr size_t kBlock = 2 * DeterministicPolicy::kBlock;
 
-  SparseBackup(const Mdp& mdp, const RewardTable& reward);
-
-  static int64_t Bytes(const Mdp& mdp, const RewardTable& /*reward*/) {
-    return 2 * mdp.table_bytes() + 12 * mdp.transition_count();
-  }
-
-  // For the states from `begin`, which starts a block, to `end`, which ends one.
-  void BackUp(const double* later, double* values, DeterministicPolicy& policy, int step,
-              size_t begin, size_t end) const;
-
- private:
   struct Run {
     uint32_t length;
     uint32_t rows;
   };
-  struct Row {
-    double reward;
-    uint32_t place;  // Among its block's states and actions.
+  struct Block {
+    std::vector<Run> runs;
+    std::vector<uint32_t> places;  // By row: its action times kBlock, plus its state in the block.
+    std::vector<int32_t> next_states;
+    std::vector<double> probabilities;  // None for rows of one outcome.
   };
 
-  void WeighActions(size_t block, const double* later, double* q) const;
+  SparseBackup(const Mdp& mdp, const Context& context);
 
+  static int64_t Bytes(const Mdp& mdp) { return mdp.table_bytes() + 12 * mdp.transition_count(); }
+  size_t scratch_size() const { return kBlock * mdp_.action_count(); }
+
+  // As GridStencil::Backup.
+  struct Arrays {
+    const double* rewards;
+    size_t plane;  // From one action's rewards to the next's, or 0 if they are the same.
+    const double* later;
+    double* values;
+    double* scratch;
+  };
+  // For the states from `begin`, which starts a block, to `end`, which ends one.
+  void BackUp(const Arrays& arrays, DeterministicPolicy& policy, int step, size_t begin,
+              size_t end) const;
+
+ private:
   const Mdp& mdp_;
-  std::vector<uint32_t> first_runs_;  // By block, and one more.
-  std::vector<Run> runs_;
-  std::vector<Row> rows_;
-  std::vector<int32_t> next_states_;
-  std::vector<double> probabilities_;
+  std::vector<Block> blocks_;
 };
 
 }  // namespace ird

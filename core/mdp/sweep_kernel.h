@@ -15,10 +15,10 @@ namespace ird {
 struct SweepLayout {
   int horizon = 0;
   int actions = 0;
-  bool deterministic = false;
+  bool deterministic = false;  // And undiscounted.
   Reach reach;
-  std::vector<double> initial;  // Of the first states.
-  SparseTransitions transitions;
+  std::vector<double> initial;    // Of the first states.
+  SparseTransitions transitions;  // With the discount in their probabilities.
   // A state's actions fall into equal runs that share a reward: one run where they all do.
   int runs = 1;
   int run_length = 1;

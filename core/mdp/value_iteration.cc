@@ -1,95 +1,156 @@
 #include "core/mdp/value_iteration.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/status.h"
 #include "core/compute/pacer.h"
-#include "core/mdp/grid_stencil.h"
-#include "core/mdp/sparse_backup.h"
+#include "core/mdp/bellman.h"
 
 namespace ird {
 namespace {
 
-// With fewer transitions in a step, waking a thread costs more than it saves.
-constexpr int64_t kGridTransitionsPerThread = 1 << 19;
-constexpr int64_t kSparseTransitionsPerThread = 1 << 16;
+constexpr double kTolerance = 1e-9;
+constexpr int kStepsPerLook = 4;
+// Against a reward that is discounted this far, any cost outweighs it, and more could overflow.
+constexpr double kMostGrowth = 1e30;
 
-class GridBackup {
+// Values are kept as they are worth at their own step, so undiscounted costs grow with the step.
+class Iteration {
  public:
-  static constexpr size_t kBlock = DeterministicPolicy::kBlock;
+  // Step t's actions go to row t modulo `kept_steps` of the policy.
+  Iteration(const Mdp& mdp, const RewardTable& reward, const IterationOptions& options,
+            int kept_steps, const Context& context)
+      : mdp_(mdp),
+        reward_(reward),
+        options_(options),
+        context_(context),
+        kept_steps_(kept_steps),
+        bellman_(mdp, Stride(reward, options), context),
+        policy_(std::make_shared<DeterministicPolicy>(kept_steps, mdp.state_count(),
+                                                      mdp.action_count())),
+        values_(mdp),
+        later_(mdp),
+        latest_(mdp) {}
 
-  GridBackup(const Mdp& mdp, const RewardTable& reward)
-      : stencil_(*mdp.grid()),
-        by_action_(reward.stride > 1),
-        planes_(Matrix::Zero(reward.stride, GridStencil::PlaneSize(mdp.state_count()))) {
-    planes_.leftCols(mdp.state_count()) =
-        Matrix::Map(reward.values.data(), mdp.state_count(), reward.stride).transpose();
+  static int Stride(const RewardTable& reward, const IterationOptions& options) {
+    return std::max(reward.stride, options.costs != nullptr ? options.costs->stride : 1);
   }
 
-  static int64_t Bytes(const Mdp& mdp, const RewardTable& reward) {
-    return sizeof(double) * reward.values.size() + mdp.state_count();
-  }
-
-  void BackUp(const double* later, double* values, DeterministicPolicy& policy, int step,
-              size_t begin, size_t end) const {
-    stencil_.BackUp({planes_.data(), by_action_, later, values, policy.row(step)}, begin, end);
+  absl::StatusOr<Optimum> Run() {
+    IRD_RETURN_IF_ERROR(
+        Crew::With(context_, bellman_.threads(), [&](Crew& crew) { return Sweep(crew); }));
+    Optimum optimum{.policy = std::move(policy_),
+                    .values = Vector::Map(values_.data(), mdp_.state_count())};
+    for (const auto& [state, chance] : mdp_.initial()) optimum.value += chance * values_[state];
+    return optimum;
   }
 
  private:
-  GridStencil stencil_;
-  bool by_action_;
-  Matrix planes_;
+  double Growth(int step) const { return std::min(std::pow(mdp_.discount(), -step), kMostGrowth); }
+
+  absl::Status Sweep(Crew& crew) {
+    const int horizon = mdp_.horizon();
+    std::ranges::transform(options_.final_values, values_.data(),
+                           [growth = Growth(horizon)](double value) { return growth * value; });
+    const bool steady = options_.costs == nullptr || mdp_.discount() == 1;
+    Pacer pacer;
+    for (int step = horizon - 1, next_look = step - kStepsPerLook; step >= 0; --step) {
+      if (!steady || step == horizon - 1)
+        bellman_.SetReward(reward_, options_.costs, options_.cost_weight * Growth(step));
+      std::swap(latest_, later_);
+      std::swap(later_, values_);
+      bellman_.BackUp(crew, later_, values_, *policy_, step % kept_steps_);
+      IRD_RETURN_IF_ERROR(pacer.Check(context_, mdp_.transition_count()));
+      if (!options_.settle || !steady || step != next_look || step < 4 * kStepsPerLook) continue;
+      next_look -= kStepsPerLook;
+      if (!GainsRepeat(step)) continue;
+      if (Extrapolate(crew, step)) break;
+      next_look -= (horizon - step) / 8;  // That took the time of some ten steps.
+    }
+    return absl::OkStatus();
+  }
+
+  double Gain(int state) const { return values_[state] - later_[state]; }
+
+  // The error that each of the `steps` that are left may add at `state`.
+  double Slack(int state, int steps) const {
+    return kTolerance * (std::abs(values_[state]) / steps + std::abs(Gain(state)));
+  }
+
+  // The search starts where it last failed, so it mostly ends at once.
+  bool GainsRepeat(int steps) {
+    for (int left = mdp_.state_count(); left > 0; --left) {
+      const double before = mdp_.discount() * (later_[witness_] - latest_[witness_]);
+      if (std::abs(Gain(witness_) - before) > Slack(witness_, steps) / 4) return false;
+      if (++witness_ == mdp_.state_count()) witness_ = 0;
+    }
+    return true;
+  }
+
+  // Supposes that each of the `steps` that are left adds the last one's gains again, discounted. A
+  // backup is convex along that line of values. So if it keeps to the line at both ends and in the
+  // middle, it does everywhere, and so do the actions that are best in the middle. With one gain
+  // for all states, one point shows it. This extends the span test (Puterman, Markov Decision
+  // Processes, 6.6) to worlds whose parts gain differently, as walled-off ones do.
+  bool Extrapolate(Crew& crew, int steps) {
+    const int states = mdp_.state_count();
+    const double discount = mdp_.discount();
+    const double common = mdp_.terminals().empty() ? Gain(0) : 0;
+    bool uniform = true;
+    for (int state = 0; uniform && state < states; ++state)
+      uniform = std::abs(Gain(state) - common) <= Slack(state, steps);
+    const auto gain = [&](int state) { return uniform ? common : Gain(state); };
+    const double span =
+        discount == 1 ? steps : discount * (1 - std::pow(discount, steps)) / (1 - discount);
+    Field guess(mdp_);
+    for (const double along : uniform ? std::vector{0.0} : std::vector{span, 0.0, span / 2}) {
+      for (int state = 0; state < states; ++state)
+        guess[state] = values_[state] + along * gain(state);
+      bellman_.BackUp(crew, guess, latest_, *policy_, (steps - 1) % kept_steps_);
+      for (int state = 0; state < states; ++state) {
+        const double on_line = values_[state] + discount * (1 + along) * gain(state);
+        if (std::abs(latest_[state] - on_line) > 2 * Slack(state, steps)) return false;
+      }
+    }
+    for (int state = 0; state < states; ++state) values_[state] += span * gain(state);
+    policy_->RepeatBefore((steps - 1) % kept_steps_);
+    return true;
+  }
+
+  const Mdp& mdp_;
+  const RewardTable& reward_;
+  const IterationOptions& options_;
+  const Context& context_;
+  const int kept_steps_;
+  Bellman bellman_;
+  std::shared_ptr<DeterministicPolicy> policy_;
+  Field values_;  // At this step, the next, and the one after.
+  Field later_;
+  Field latest_;
+  int witness_ = 0;
 };
 
-// Step t's actions go to row t modulo `kept_steps` of the policy.
-template <typename Backup, int64_t kTransitionsPerThread>
 absl::StatusOr<Optimum> Iterate(const Mdp& mdp, const RewardTable& reward, const Context& context,
-                                absl::Span<const double> final_values, int kept_steps) {
+                                const IterationOptions& options, int kept_steps) {
   const int64_t states = DeterministicPolicy::Pad(mdp.state_count());
   IRD_RETURN_IF_ERROR(context.MakeRoom(
-      Backup::Bytes(mdp, reward) +
-      states * (3 * sizeof(double) + int64_t{kept_steps} * (mdp.action_count() > 256 ? 2 : 1))));
-  const Backup backup(mdp, reward);
-  auto policy =
-      std::make_shared<DeterministicPolicy>(kept_steps, mdp.state_count(), mdp.action_count());
-  Field later(mdp), values(mdp);
-  std::ranges::copy(final_values, later.data());
-  const int64_t work = mdp.transition_count();
-  const int shares = std::clamp<int64_t>(work / kTransitionsPerThread, 1, context.threads());
-  const size_t blocks = (mdp.state_count() + Backup::kBlock - 1) / Backup::kBlock;
-  const auto edge = [&](int share) { return blocks * share / shares * Backup::kBlock; };
-  Pacer pacer;
-  for (int step = mdp.horizon() - 1; step >= 0; --step) {
-    context.ParallelFor(shares, [&](int share) {
-      backup.BackUp(later.data(), values.data(), *policy, step % kept_steps, edge(share),
-                    edge(share + 1));
-    });
-    std::swap(later, values);
-    IRD_RETURN_IF_ERROR(pacer.Check(context, work));
-  }
-  Optimum optimum{.policy = std::move(policy),
-                  .values = Vector::Map(later.data(), mdp.state_count())};
-  for (const auto& [state, chance] : mdp.initial()) optimum.value += chance * later[state];
-  return optimum;
-}
-
-auto IterationFor(const Mdp& mdp) {
-  return mdp.grid() != nullptr ? Iterate<GridBackup, kGridTransitionsPerThread>
-                               : Iterate<SparseBackup, kSparseTransitionsPerThread>;
+      Bellman::Bytes(mdp, Iteration::Stride(reward, options)) +
+      states * (4 * sizeof(double) + int64_t{kept_steps} * (mdp.action_count() > 256 ? 2 : 1))));
+  return Iteration(mdp, reward, options, kept_steps, context).Run();
 }
 
 }  // namespace
 
 absl::StatusOr<Optimum> ValueIteration(const Mdp& mdp, const RewardTable& reward,
-                                       const Context& context,
-                                       absl::Span<const double> final_values) {
-  return IterationFor(mdp)(mdp, reward, context, final_values, mdp.horizon());
+                                       const Context& context, const IterationOptions& options) {
+  return Iterate(mdp, reward, context, options, mdp.horizon());
 }
 
 absl::StatusOr<double> OptimalValue(const Mdp& mdp, const RewardTable& reward,
-                                    const Context& context) {
-  IRD_ASSIGN_OR_RETURN(const Optimum optimum, IterationFor(mdp)(mdp, reward, context, {}, 1));
+                                    const Context& context, const IterationOptions& options) {
+  IRD_ASSIGN_OR_RETURN(const Optimum optimum, Iterate(mdp, reward, context, options, 1));
   return optimum.value;
 }
 

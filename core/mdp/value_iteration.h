@@ -16,13 +16,22 @@ struct Optimum {
   Vector values;                                      // The same from each state, at step 0.
 };
 
-// `final_values`, by state, are earned where the episode ends; none is 0.
+struct IterationOptions {
+  absl::Span<const double> final_values;  // By state, earned at the horizon; none is 0.
+  // Taken off the reward, `cost_weight` times. Neither these nor the final values are discounted.
+  const RewardTable* costs = nullptr;
+  double cost_weight = 1;
+  // Stop once every earlier step would repeat the last. Values are then right to 1e-9 of their
+  // size.
+  bool settle = false;
+};
+
 absl::StatusOr<Optimum> ValueIteration(const Mdp& mdp, const RewardTable& reward,
                                        const Context& context,
-                                       absl::Span<const double> final_values = {});
+                                       const IterationOptions& options = {});
 
 // The same value, without the memory for a policy.
 absl::StatusOr<double> OptimalValue(const Mdp& mdp, const RewardTable& reward,
-                                    const Context& context);
+                                    const Context& context, const IterationOptions& options = {});
 
 }  // namespace ird

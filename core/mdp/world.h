@@ -11,14 +11,16 @@ namespace ird {
 
 class World {
  public:
-  explicit World(Mdp tabular);
-  // A `horizon` of 0 takes the default where the grid has a start and a goal.
-  World(Site site, std::optional<Cell> start, int horizon);
+  explicit World(Mdp mdp);
+  // A grid with no episodes, for the reason that `why` gives. With none, it is a site.
+  explicit World(std::shared_ptr<const Site> site, int horizon = 0, absl::Status why = {});
+
+  World On(Site site) const;  // The same grid world, with other cells.
 
   const std::shared_ptr<const Site>& site() const { return site_; }  // Null if it is tabular.
   // Or why there are none: no start, no horizon, or more steps than kMaxStateSteps.
   const absl::StatusOr<Mdp>& episodes() const { return episodes_; }
-  // A grid with no goal and no horizon, on which a proxy reward is a price list.
+  // A grid with nothing to end an episode, on which a proxy reward is a price list.
   bool is_site() const { return is_site_; }
 
   const FeatureTable& features() const { return *features_; }
@@ -27,8 +29,6 @@ class World {
   int horizon() const { return horizon_; }  // 0 if there is none.
 
  private:
-  void Adopt(Mdp mdp);
-
   std::shared_ptr<const Site> site_;
   absl::StatusOr<Mdp> episodes_;
   std::shared_ptr<const FeatureTable> features_;

@@ -35,23 +35,26 @@ void Describe(const Mdp& mdp, Plan& plan) {
 }
 
 // What a plan would do if unfamiliar ground were as good as the best familiar ground, and an
-// unfamiliar goal as good as the best training state.
-absl::StatusOr<Plan> PlanAsIfFamiliar(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar,
-                                      RewardTable reward, double goal_reward,
+// unfamiliar goal as good as the best training state. In a table it is taken to be as good as the
+// median, since the best may be the very step that the task pays for.
+absl::StatusOr<Plan> PlanAsIfFamiliar(const Mdp& mdp, Assessment assessment, double goal_reward,
                                       const Context& context) {
-  const Grid& grid = *mdp.grid();
-  const auto is_unfamiliar = [&](int state) { return unfamiliar[mdp.features().kind(state)] != 0; };
-  double ground_reward = -HUGE_VAL;
-  for (int state = 0; state < mdp.state_count(); ++state) {
-    if (grid.flags()[state] != 0 || is_unfamiliar(state)) continue;
-    ground_reward = std::max(ground_reward, reward.values[state]);
+  const FeatureTable& features = mdp.features();
+  const std::vector<Role>& roles = features.distinct().roles;
+  Vector ground = features.counts();
+  for (int kind = 0; kind < ground.size(); ++kind) {
+    if (assessment.unfamiliar[kind] != 0 || roles[kind] != Role::kGround) ground[kind] = 0;
   }
-  if (ground_reward == -HUGE_VAL) ground_reward = goal_reward - 1;
-  for (int state = 0; state < mdp.state_count(); ++state) {
-    if (!is_unfamiliar(state)) continue;
-    reward.values[state] = grid.Is(state, Grid::kGoal) ? goal_reward : ground_reward;
+  const double ground_reward =
+      ground.isZero(0) ? goal_reward - 1
+      : mdp.grid() != nullptr
+          ? (ground.array() > 0).select(assessment.rewards, -HUGE_VAL).maxCoeff()
+          : WeightedQuantile(assessment.rewards, ground, 0.5);
+  for (int kind = 0; kind < ground.size(); ++kind) {
+    if (assessment.unfamiliar[kind] != 0)
+      assessment.rewards[kind] = roles[kind] == Role::kGoal ? goal_reward : ground_reward;
   }
-  return PlanLiterally(mdp, reward, context);
+  return PlanLiterally(mdp, features.Tabulate(assessment.rewards), context);
 }
 
 // For the unfamiliar kinds whose `presence` is above 0.
@@ -67,10 +70,10 @@ Reason WhyAll(const Mdp& mdp, const RewardModel& model, const std::vector<uint8_
 }  // namespace
 
 std::optional<double> GoalProbability(const Mdp& mdp, const Occupancy& occupancy) {
-  if (mdp.grid() == nullptr || !mdp.grid()->Has(Grid::kGoal)) return std::nullopt;
+  if (!mdp.has_goal()) return std::nullopt;
   double total = 0;
   for (const auto& [state, chance] : occupancy.final_states) {
-    if (mdp.grid()->Is(state, Grid::kGoal)) total += chance;
+    if (mdp.is_goal(state)) total += chance;
   }
   return std::min(total, 1.0);
 }
@@ -93,26 +96,36 @@ absl::StatusOr<Plan> PlanLiterally(const Mdp& mdp, const RewardTable& reward,
   return plan;
 }
 
-absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const RewardModel& model,
+absl::StatusOr<Path> PathAsIfFamiliar(const Mdp& mdp, const RewardModel& anywhere,
+                                      const Context& context) {
+  const RewardModel model = anywhere.In(mdp);
+  IRD_ASSIGN_OR_RETURN(Assessment assessment, model.Assess(mdp.features().distinct(), context));
+  IRD_ASSIGN_OR_RETURN(Plan plan,
+                       PlanAsIfFamiliar(mdp, std::move(assessment), model.BestReward(), context));
+  return std::move(plan.path);
+}
+
+absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const RewardModel& anywhere,
                                     const Context& context) {
+  const RewardModel model = anywhere.In(mdp);
   if (mdp.site() != nullptr) IRD_RETURN_IF_ERROR(model.CheckLayers(*mdp.site()));
   IRD_ASSIGN_OR_RETURN(Assessment assessment, model.Assess(mdp.features().distinct(), context));
   IRD_RETURN_IF_ERROR(context.MakeRoom(mdp.table_bytes()));
-  RewardTable reward = mdp.features().Tabulate(assessment.rewards);
+  const RewardTable reward = mdp.features().Tabulate(assessment.rewards);
   const Touches touches(mdp, model, assessment.unfamiliar);
   IRD_ASSIGN_OR_RETURN(Plan plan, model.risk().scope == RiskScope::kStep
                                       ? MaximizeReward(mdp, reward, touches, context)
                                       : MaximizeTrajectoryCvar(mdp, model, touches, context));
   Describe(mdp, plan);
-  plan.unfamiliar = std::move(assessment.unfamiliar);
+  plan.unfamiliar = assessment.unfamiliar;
   if (!model.risk().fence) return plan;
 
   FenceReport& report =
       plan.fence.emplace(ReportFence(mdp, model, plan.unfamiliar, plan.occupancy));
   if (report.unfamiliar_state_count > 0 &&
       plan.goal_probability.value_or(1) < 1 - kNoticeableChance) {
-    IRD_ASSIGN_OR_RETURN(const Plan bold, PlanAsIfFamiliar(mdp, plan.unfamiliar, std::move(reward),
-                                                           model.BestReward(), context));
+    IRD_ASSIGN_OR_RETURN(const Plan bold,
+                         PlanAsIfFamiliar(mdp, std::move(assessment), model.BestReward(), context));
     report.stopped = *bold.goal_probability > *plan.goal_probability + kNoticeableChance;
     Reason in_the_way = WhyAll(mdp, model, plan.unfamiliar, bold.occupancy.KindLengths(mdp));
     if (report.stopped && in_the_way.cause != Cause::kNone) report.reason = std::move(in_the_way);

@@ -37,6 +37,10 @@ absl::StatusOr<Plan> PlanLiterally(const Mdp& mdp, const RewardTable& reward,
 absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const RewardModel& model,
                                     const Context& context);
 
+// The likeliest path of a plan that takes unfamiliar ground to be ordinary.
+absl::StatusOr<Path> PathAsIfFamiliar(const Mdp& mdp, const RewardModel& model,
+                                      const Context& context);
+
 // Of ending on a goal. None where the world has no goal.
 std::optional<double> GoalProbability(const Mdp& mdp, const Occupancy& occupancy);
 

@@ -43,6 +43,7 @@ double FirstPenalty(const Mdp& mdp, const RewardTable& touches, const RewardTabl
   const int stride = std::max(touches.stride, lowest.stride);
   const double longest = std::ranges::max(mdp.lengths());
   double least = HUGE_VAL, most = -HUGE_VAL;
+  if (!mdp.terminals().empty()) least = most = 0;
   for (int state = 0; state < mdp.state_count(); ++state) {
     if (Is(mdp, state, Grid::kBlocked)) continue;
     for (int action = 0; action < stride; ++action) {
@@ -100,35 +101,38 @@ void Touches::AddCorners() {
     for (int action = 0; action < 8; ++action) {
       double expected = 0;
       grid.ForEachMove(action, [&](int move, double share) { expected += share * touches(move); });
-      touches_.values[state * size_t{8} + action] = expected / mdp_.lengths()[action];
+      touches_.values[state * size_t{8} + action] = expected / mdp_.length(state, action);
     }
   }
 }
 
 absl::StatusOr<Optimum> Touches::Solve(const RewardTable& reward, double penalty,
                                        const Context& context) const {
-  if (empty()) return ValueIteration(mdp_, reward, context);
-  RewardTable fenced{.stride = std::max(touches_.stride, reward.stride)};
-  IRD_RETURN_IF_ERROR(context.MakeRoom(sizeof(double) * mdp_.state_count() * (fenced.stride + 1)));
-  fenced.values.resize(static_cast<size_t>(mdp_.state_count()) * fenced.stride);
-  std::vector<double> final_values(mdp_.state_count());
-  double* value = fenced.values.data();
-  for (int state = 0; state < mdp_.state_count(); ++state) {
-    final_values[state] = -penalty * final_touches_[state];
-    for (int action = 0; action < fenced.stride; ++action) {
-      *value++ = reward.at(state, action) - penalty * touches_.at(state, action);
-    }
-  }
-  return ValueIteration(mdp_, fenced, context, final_values);
+  return Solve(mdp_, reward, {.cost_weight = penalty, .settle = true}, context);
+}
+
+absl::StatusOr<Optimum> Touches::Solve(const Mdp& mdp, const RewardTable& reward,
+                                       IterationOptions options, const Context& context) const {
+  std::vector<double> final_values = final_touches_;
+  for (double& value : final_values) value *= -options.cost_weight;
+  options.final_values = final_values;
+  if (!empty()) options.costs = &touches_;
+  return ValueIteration(mdp, reward, context, options);
 }
 
 absl::StatusOr<Optimum> Touches::Fewest(const Context& context) const {
-  return Solve({.values = std::vector<double>(mdp_.state_count())}, 1, context);
+  return Solve(mdp_.Discounted(1), {.values = std::vector<double>(mdp_.state_count())}, {},
+               context);
 }
 
 double Touches::Expected(const Occupancy& occupancy) const {
   if (empty()) return 0;
-  double total = occupancy.Total(mdp_, touches_);
+  double total = 0;
+  for (const auto& [state, action, count, weight] : occupancy.visits) {
+    // A terminal state is among the final ones too, and is touched once.
+    const double again = mdp_.is_terminal(state) ? final_touches_[state] : 0;
+    total += count * (mdp_.length(state, action) * touches_.at(state, action) - again);
+  }
   for (const auto& [state, chance] : occupancy.final_states)
     total += chance * final_touches_[state];
   return total;
@@ -165,7 +169,7 @@ absl::StatusOr<RewardTable> Touches::BarredActions(const Context& context) const
   for (int state = 0; state < mdp_.state_count(); ++state) {
     for (int action = 0; action < actions; ++action) {
       double& touches = regrets(state, action) =
-          mdp_.lengths()[action] * touches_.at(state, action);
+          mdp_.length(state, action) * touches_.at(state, action);
       mdp_.ForEachOutcome(
           state, action, [&](int next, double chance) { touches -= chance * safest.values[next]; });
     }
@@ -180,10 +184,11 @@ absl::StatusOr<RewardTable> Touches::BarredActions(const Context& context) const
       const double regret = regrets.data()[i];
       barred.values[i] = regret > most ? 1 : 0;
       allowed_regrets.values[i] =
-          regret > most ? kBarredReward : regret / mdp_.lengths()[i % actions];
+          regret > most ? kBarredReward : regret / mdp_.length(i / actions, i % actions);
     }
     if (most * mdp_.horizon() <= tolerance_) break;
-    IRD_ASSIGN_OR_RETURN(const double worst, OptimalValue(mdp_, allowed_regrets, context));
+    IRD_ASSIGN_OR_RETURN(const double worst,
+                         OptimalValue(mdp_.Discounted(1), allowed_regrets, context));
     if (worst <= tolerance_) break;
   }
   return std::ranges::count(barred.values, 1.0) > 0 ? barred : RewardTable();

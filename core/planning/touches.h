@@ -51,6 +51,8 @@ class Touches {
   Touches(const Mdp& mdp, const Vector& by_kind);
 
   void AddCorners();
+  absl::StatusOr<Optimum> Solve(const Mdp& mdp, const RewardTable& reward, IterationOptions options,
+                                const Context& context) const;
   absl::StatusOr<Optimum> Fewest(const Context& context) const;
 
   const Mdp& mdp_;

@@ -48,7 +48,7 @@ class ColumnGeneration {
               (rewards_.rows * (rewards_.weights.transpose() * lottery.adversary)).array() -
               rewards_.offsets.dot(lottery.adversary)};
       IRD_ASSIGN_OR_RETURN(column.optimum, Solve(column));
-      bound = std::min(bound, column.optimum.value);
+      bound = std::min(bound, column.optimum.value + rewards_.constants.dot(lottery.adversary));
       // The second test is for rounding in the linear program, which no new policy would mend.
       if (round > 0 &&
           (closed(lottery.value) || closed((returns_ * lottery.adversary).maxCoeff()))) {
@@ -92,8 +92,8 @@ class ColumnGeneration {
         IRD_ASSIGN_OR_RETURN(column.occupancy, Occupy(mdp_, *column.optimum.policy, context_));
       }
       parts.push_back({column.optimum.policy, share});
-      for (const auto& [state, action, count] : column.occupancy.visits) {
-        plan.occupancy.visits.push_back({state, action, share * count});
+      for (const auto& [state, action, count, weight] : column.occupancy.visits) {
+        plan.occupancy.visits.push_back({state, action, share * count, share * weight});
       }
       for (const auto& [state, chance] : column.occupancy.final_states) {
         plan.occupancy.final_states.push_back({state, share * chance});

@@ -83,7 +83,7 @@ Candidates DrawCandidates(const Knowledge& knowledge, Random& random) {
   if (const std::optional<Training>& training = knowledge.belief->posterior->training();
       training && training->constant_is_free) {
     weights.rowwise() +=
-        training->best_reward * ConstantWeights(features.rows()(kinds, Eigen::all)).transpose();
+        training->best_reward * ConstantWeights(features.rows()(kinds, kAll)).transpose();
   }
 
   Candidates candidates = {Matrix(kCandidateCount, weights.cols())};

@@ -18,7 +18,7 @@ double Entropy(const Vector& probabilities) {
 // The designer's pick from one list, under each sample.
 struct Picks {
   Picks(const Matrix& returns, absl::Span<const int> list) {
-    Matrix logs = returns(list, Eigen::all);
+    Matrix logs = returns(list, kAll);
     const Samples most = logs.colwise().maxCoeff();
     logs.array().rowwise() -= most;
     const Samples log_sums = logs.array().exp().colwise().sum().log();

@@ -103,15 +103,14 @@ absl::StatusOr<Knowledge> Knowledge::Of(const FeatureTable& features,
   IRD_ASSIGN_OR_RETURN(const Vector best,
                        knowledge.belief->posterior->Offsets(Baseline::kBestState, context));
   const auto some = Eigen::seq(0, Eigen::last, (weights.rows() - 1) / kMostSamples + 1);
-  knowledge.weights = weights(some, Eigen::all);
+  knowledge.weights = weights(some, kAll);
   knowledge.best_rewards = best(some);
-  knowledge.contested_weights = weights(ContestedSamples(knowledge), Eigen::all);
+  knowledge.contested_weights = weights(ContestedSamples(knowledge), kAll);
   return knowledge;
 }
 
 Matrix Knowledge::Rewards(const std::vector<int>& kinds) const {
-  return Multiply(weights, features->rows()(kinds, Eigen::all).transpose()).colwise() -
-         best_rewards;
+  return Multiply(weights, features->rows()(kinds, kAll).transpose()).colwise() - best_rewards;
 }
 
 }  // namespace ird

@@ -109,7 +109,7 @@ absl::StatusOr<std::pair<Question, double>> AskFrom(const Candidates& candidates
   const double scale = kDecisiveness * sharpness;
   IRD_ASSIGN_OR_RETURN(const Behaviors behaviors,
                        Behave(world, candidates, scale, knowledge, context));
-  const Matrix totals = sharpness * behaviors.totals(behaviors.distinct, Eigen::all);
+  const Matrix totals = sharpness * behaviors.totals(behaviors.distinct, kAll);
   const Matrix contested = Multiply(totals, knowledge.contested_weights.transpose());
   std::vector<int> list = options.random || totals.rows() <= options.choice_count
                               ? RandomList(totals.rows(), options.choice_count, random)
@@ -118,9 +118,9 @@ absl::StatusOr<std::pair<Question, double>> AskFrom(const Candidates& candidates
   const PickForecast forecast = ForecastPick(Multiply(totals, knowledge.weights.transpose()), list);
   const double value = ForecastPick(contested, list).bits;
   for (int& place : list) place = behaviors.distinct[place];
-  return std::pair(Question{.choices = scale * candidates.weights(list, Eigen::all),
+  return std::pair(Question{.choices = scale * candidates.weights(list, kAll),
                             .named = candidates.named,
-                            .totals = behaviors.totals(list, Eigen::all),
+                            .totals = behaviors.totals(list, kAll),
                             .pick_probabilities = forecast.probabilities,
                             .bits = forecast.bits,
                             .worth_asking = value >= kLeastBits,

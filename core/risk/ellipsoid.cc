@@ -73,8 +73,8 @@ absl::StatusOr<Ellipsoid> Ellipsoid::Fit(const Matrix& rows, double places,
   std::vector<int> fitted;
   for (int row = 0; row < rows.rows(); row += rows.rows() / kMostFitted + 1) fitted.push_back(row);
   for (int refit = 0;; ++refit) {
-    IRD_ASSIGN_OR_RETURN(Ellipsoid ellipsoid, FitFew(rows(fitted, Eigen::all), ranges, places,
-                                                     least_enlargement, context));
+    IRD_ASSIGN_OR_RETURN(Ellipsoid ellipsoid,
+                         FitFew(rows(fitted, kAll), ranges, places, least_enlargement, context));
     const Vector radii = ellipsoid.SquaredRadii(rows);
     std::vector<int> strays;
     const double farthest = radii(fitted).maxCoeff();

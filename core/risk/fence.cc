@@ -28,14 +28,16 @@ constexpr int kMostSettledRows = 128;
 
 // The further margin of a measurement whose few values are nearly all different: more draws from
 // the same source would go beyond them. It comes to about four deviations of a Gaussian, from its
-// mean.
+// mean. Evenly spaced values are levels, of which training has shown all.
 double SamplingMargin(const Matrix& rows, int feature, double places) {
   constexpr double kLeastValues = 6, kMostPlaces = 2000, kPlacesPerValue = 8;
   if (places > kMostPlaces) return 0;
   Vector values = rows.col(feature);
   std::ranges::sort(values);
-  const double count = std::ranges::unique(values).begin() - values.begin();
-  return count >= kLeastValues && count * kPlacesPerValue >= places ? kLeastValues / count : 0;
+  const Eigen::Index count = std::ranges::unique(values).begin() - values.begin();
+  if (count < kLeastValues || count * kPlacesPerValue < places) return 0;
+  const Vector gaps = values.segment(1, count - 1) - values.head(count - 1);
+  return gaps.isConstant(gaps[0], 1e-6) ? 0 : kLeastValues / count;
 }
 
 absl::Status CheckLimits(const Limits& limits) {
@@ -270,7 +272,7 @@ std::vector<Cause> Fence::Judge(Matrix& rows, absl::Span<const Role> roles) cons
   }
   Vector radii = Vector::Constant(rows.rows(), HUGE_VAL);
   if (ground_.ellipsoid) radii = ground_.ellipsoid->SquaredRadii(blends);
-  if (ends_.ellipsoid) radii(ends) = ends_.ellipsoid->SquaredRadii(blends(ends, Eigen::all));
+  if (ends_.ellipsoid) radii(ends) = ends_.ellipsoid->SquaredRadii(blends(ends, kAll));
   for (int row = 0; row < rows.rows(); ++row) {
     if (roles[row] == Role::kGoal && rows.row(row).isZero(0)) {
       causes[row] = Cause::kNone;  // The designer has said all that there is to say of it.

@@ -50,7 +50,7 @@ void KnownGround::LearnClasses(const Evidence& evidence, const Observation& obse
     const bool counts = observation.written() != nullptr || !seen.values.row(row).isZero(0);
     if (counts && seen.roles[row] == Role::kGround) rows.push_back(row);
   }
-  const Vector shares = FindTerrainClasses(seen.values(rows, Eigen::all), observation.counts(rows));
+  const Vector shares = FindTerrainClasses(seen.values(rows, kAll), observation.counts(rows));
   const Flags is_new = wanted && !OnGround();
   const std::vector<int> positions = Positions(seen.names, evidence.names);
   for (int f = 0; f < shares.size(); ++f) {

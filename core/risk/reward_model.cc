@@ -61,7 +61,7 @@ void Reason::Merge(const Reason& other) {
 Vector SampleRewards::Cvar(double alpha) const { return CvarOfRows(rows, weights, offsets, alpha); }
 
 Vector SampleRewards::Returns(const Vector& lengths) const {
-  return weights * (rows.transpose() * lengths) - offsets * lengths.sum();
+  return weights * (rows.transpose() * lengths) - offsets * lengths.sum() + constants;
 }
 
 absl::StatusOr<RewardModel> RewardModel::Create(std::shared_ptr<const Belief> belief,
@@ -78,6 +78,16 @@ absl::StatusOr<RewardModel> RewardModel::Create(std::shared_ptr<const Belief> be
   model.belief_ = std::move(belief);
   model.risk_ = risk;
   model.offsets_ = std::make_shared<Vector>(std::move(offsets));
+  return model;
+}
+
+RewardModel RewardModel::In(const Mdp& mdp) const {
+  RewardModel model = *this;
+  if (mdp.terminals().empty() || risk_.baseline == Baseline::kNone) return model;
+  const double discount = mdp.discount();
+  model.ending_steps_ =
+      discount == 1 ? mdp.horizon() : (1 - std::pow(discount, mdp.horizon())) / (1 - discount);
+  model.ended_reward_ = Cvar(belief_->posterior->written_zero() - offsets_->array(), risk_.alpha);
   return model;
 }
 
@@ -133,7 +143,7 @@ RewardModel::Reading RewardModel::Read(const FeatureRows& rows, int first, int c
       if (values(row, f) != 0) reading.causes[row] = Foremost(reading.causes[row], cause);
     }
   }
-  reading.others = values(Eigen::all, reading.other_features).cwiseSign();
+  reading.others = values(kAll, reading.other_features).cwiseSign();
   const Training& training = *posterior.training();
   for (int row = 0; row < count; ++row) {
     Cause& cause = reading.causes[row];
@@ -154,7 +164,8 @@ SampleRewards RewardModel::Weigh(const FeatureRows& rows, const Reading& reading
   const Eigen::Index most = reading.known.cols() + reading.others.cols() + 2;
   SampleRewards rewards{.rows = Matrix(reading.known.rows(), most),
                         .weights = Matrix(posterior.weights().rows(), most),
-                        .offsets = *offsets_};
+                        .offsets = *offsets_,
+                        .constants = Vector::Zero(offsets_->size())};
   const auto add = [&](const std::string& name, const auto& amounts, const auto& weights) {
     if (amounts.isZero(0)) return;
     rewards.rows.col(std::ssize(rewards.names)) = amounts;
@@ -187,7 +198,8 @@ absl::StatusOr<Assessment> RewardModel::Assess(const FeatureRows& rows,
     if (!context.Check().ok()) return;
     const int first = task * kRowsPerTask, count = std::min(kRowsPerTask, rows.size() - first);
     const Reading reading = Read(rows, first, count);
-    assessment.rewards.segment(first, count) = Weigh(rows, reading).Cvar(risk_.alpha);
+    assessment.rewards.segment(first, count) =
+        Weigh(rows, reading).Cvar(risk_.alpha).array() - ended_reward_;
     for (int row = 0; risk_.fence && row < count; ++row) {
       assessment.unfamiliar[first + row] =
           static_cast<uint8_t>(reading.causes[row] != Cause::kNone);
@@ -204,12 +216,18 @@ absl::StatusOr<SampleRewards> RewardModel::BySample(const FeatureRows& rows,
   const Matrix& weights = belief_->posterior->weights();
   IRD_RETURN_IF_ERROR(context.MakeRoom(sizeof(double) * (3 * rows.size() + weights.rows()) *
                                        (std::max(weights.cols(), rows.values.cols()) + 2)));
-  return Weigh(rows, Read(rows, 0, rows.size()));
+  SampleRewards rewards = Weigh(rows, Read(rows, 0, rows.size()));
+  if (ending_steps_ > 0) {
+    rewards.constants = ending_steps_ * (offsets_->mean() - offsets_->array());
+    rewards.offsets.setConstant(belief_->posterior->written_zero());
+  }
+  return rewards;
 }
 
 double RewardModel::BestReward() const {
   const Posterior& posterior = *belief_->posterior;
-  return Cvar(posterior.weights() * posterior.training()->best - *offsets_, risk_.alpha);
+  return Cvar(posterior.weights() * posterior.training()->best - *offsets_, risk_.alpha) -
+         ended_reward_;
 }
 
 Reason RewardModel::Why(const FeatureRows& rows, int row) const {
@@ -227,7 +245,9 @@ Reason RewardModel::Why(const FeatureRows& rows, int row) const {
   std::vector<uint8_t> has_no_data(names.size());
   for (int f = 0; f < std::ssize(positions); ++f) {
     const std::string& name = rows.names[f];
+    if (rows.values(row, f) != 0) reason.ground[name] = rows.values(row, f);
     if (rows.is_missing(row, f)) {
+      reason.ground[name] = NAN;
       blame(Cause::kNoData, name, "no data for " + name);
       if (positions[f] >= 0) has_no_data[positions[f]] = 1;
     } else if (rows.values(row, f) != 0 && fence.IsForbidden(name)) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/mdp/site.h"
+#include "core/mdp/mdp.h"
 #include "core/risk/belief.h"
 #include "core/risk/risk.h"
 
@@ -25,6 +25,7 @@ struct Reason {
   Cause cause = Cause::kNone;
   std::vector<std::string> features;  // Those to blame. Ground of no known class may have none.
   std::string text;                   // For people, as in "slope (30, where 0 to 14 is familiar)".
+  NamedValues ground;                 // Of one row alone: its features but for 0. NaN is no data.
 
   // Adds what `other` blames and this does not.
   void Merge(const Reason& other);
@@ -35,6 +36,7 @@ struct SampleRewards {
   Matrix rows;
   Matrix weights;
   Vector offsets;
+  Vector constants;  // What each sample adds to every episode's return. Their mean is 0.
   std::vector<std::string> names;  // Of the columns; empty for those that are no feature.
 
   Vector Cvar(double alpha) const;
@@ -49,6 +51,11 @@ class RewardModel {
   // Refusals name fields as the API's requests do.
   static absl::StatusOr<RewardModel> Create(std::shared_ptr<const Belief> belief, const Risk& risk,
                                             const Context& context);
+
+  // The model for that world's episodes. Where they can end, the baseline goes on being taken off
+  // until the horizon, as it would in an absorbing state with no features, so that it neither
+  // hastens the end nor puts it off. Rewards are then measured from that state's.
+  RewardModel In(const Mdp& mdp) const;
 
   const std::shared_ptr<const Belief>& belief() const { return belief_; }
   const Risk& risk() const { return risk_; }
@@ -81,6 +88,8 @@ class RewardModel {
   std::shared_ptr<const Belief> belief_;
   Risk risk_;
   std::shared_ptr<const Vector> offsets_;
+  double ending_steps_ = 0;  // The discounted horizon, where episodes can end.
+  double ended_reward_ = 0;
 };
 
 }  // namespace ird

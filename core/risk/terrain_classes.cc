@@ -42,8 +42,7 @@ Vector FindTerrainClasses(const Matrix& rows, const Vector& counts) {
       if (high[f] > 0 && low[f] == (everywhere ? high[f] : 0)) candidates.push_back(f);
     }
     const Vector most = high(candidates);
-    const Matrix amounts =
-        rows(Eigen::all, candidates).array().rowwise() / most.transpose().array();
+    const Matrix amounts = rows(kAll, candidates).array().rowwise() / most.transpose().array();
     if (const std::optional<Vector> cover = Cover(amounts, counts)) {
       shares(candidates) = cover->cwiseQuotient(most);
       break;

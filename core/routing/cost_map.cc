@@ -17,7 +17,7 @@ Plane<Square> OwnMarks(const CellRates& rates, bool walls_only) {
   for (int state = 0, count = grid.cell_count(); state < count; ++state) {
     squares.values[state].marks = grid.Is(state, Grid::kBlocked)
                                       ? kWall
-                                      : (grid.Is(state, Grid::kKeepOut) ? keep_out : 0) |
+                                      : (grid.IsOffLimits(state) ? keep_out : 0) |
                                             (rates.unfamiliar(state) ? kUnfamiliar : 0);
   }
   return squares;

@@ -28,20 +28,17 @@ struct Corner {
 class Frontier {
  public:
   Frontier(const Mdp& mdp, const Quantity& quantity, int default_action, const Context& context)
-      : mdp_(mdp), quantity_(quantity), default_action_(default_action), context_(context) {}
-
-  absl::StatusOr<Optimum> BestAt(double lambda) const {
-    RewardTable priced = {.stride = mdp_.action_count()};
-    priced.values.reserve(static_cast<size_t>(mdp_.state_count()) * priced.stride);
-    for (int state = 0; state < mdp_.state_count(); ++state) {
-      for (int action = 0; action < priced.stride; ++action) {
-        const double penalty = action == default_action_ ? 0 : 1 / mdp_.lengths()[action];
-        priced.values.push_back(quantity_.IsBarred(state, action)
-                                    ? kBarredReward
-                                    : lambda * quantity_.reward.at(state, action) - penalty);
+      : mdp_(mdp), quantity_(quantity), default_action_(default_action), context_(context) {
+    departures_.values.reserve(static_cast<size_t>(mdp.state_count()) * departures_.stride);
+    for (int state = 0; state < mdp.state_count(); ++state) {
+      for (int action = 0; action < mdp.action_count(); ++action) {
+        departures_.values.push_back(action == default_action ? 0 : 1 / mdp.length(state, action));
       }
     }
-    return ValueIteration(mdp_, priced, context_);
+  }
+
+  absl::StatusOr<Optimum> BestAt(double lambda) const {
+    return ValueIteration(mdp_, quantity_.Scaled(lambda), context_, {.costs = &departures_});
   }
 
   absl::StatusOr<Corner> Measure(const Optimum& optimum) const {
@@ -58,6 +55,7 @@ class Frontier {
   const Quantity& quantity_;
   int default_action_;
   const Context& context_;
+  RewardTable departures_ = {.stride = mdp_.action_count()};
 };
 
 }  // namespace

@@ -23,6 +23,7 @@ struct Situation {
   int step = 0;
   int state = 0;
   double collected = 0;
+  bool over = false;  // It has taken its step in a terminal state.
 };
 
 struct Branch {
@@ -43,7 +44,13 @@ class QTable {
       : mdp_(mdp),
         quantity_(quantity),
         target_(target),
-        ordinary_(method == Learning::Method::kOrdinary) {}
+        ordinary_(method == Learning::Method::kOrdinary),
+        weights_(mdp.horizon(), 1.0) {
+    for (int step = 1; step < mdp.horizon(); ++step)
+      weights_[step] = mdp.discount() * weights_[step - 1];
+  }
+
+  double weight(int step) const { return weights_[step]; }
 
   int64_t size() const { return std::ssize(values_); }
   int64_t bytes() const {
@@ -52,7 +59,11 @@ class QTable {
   }
 
   Situation After(const Situation& at, int action, int next_state) const {
-    return {at.step + 1, next_state, at.collected + Gain(at, action)};
+    return {at.step + 1, next_state, at.collected + Gain(at, action), mdp_.is_terminal(at.state)};
+  }
+
+  bool IsLastStep(const Situation& at) const {
+    return at.step + 1 >= mdp_.horizon() || mdp_.is_terminal(at.state);
   }
 
   // The actions that look best.
@@ -100,13 +111,14 @@ class QTable {
   }
 
   double Gain(const Situation& at, int action) const {
-    return mdp_.lengths()[action] * quantity_.reward.at(at.state, action);
+    return weights_[at.step] * mdp_.length(at.state, action) *
+           quantity_.reward.at(at.state, action);
   }
 
   // The learner's reward for this step alone. Q starts there, which is exact for the last step.
   double Own(const Situation& at, int action) const {
     if (!ordinary_) return Gain(at, action);
-    if (at.step + 1 < mdp_.horizon()) return 0;
+    if (!IsLastStep(at)) return 0;
     return -std::abs(at.collected + Gain(at, action) - target_);
   }
 
@@ -118,6 +130,7 @@ class QTable {
   const Quantity& quantity_;
   double target_;
   bool ordinary_;
+  std::vector<double> weights_;            // By step: the discount so far.
   absl::flat_hash_map<Key, size_t> rows_;  // Where a situation's values begin.
   std::vector<double> values_;
 };
@@ -150,7 +163,7 @@ absl::Status Train(const Mdp& mdp, const Learning& learning, QTable& table,
     if (episode % 1024 == 0) IRD_RETURN_IF_ERROR(context.Check());
     const auto start = std::upper_bound(start_ends.begin(), start_ends.end() - 1, random.Uniform());
     Situation at = {.state = mdp.initial()[start - start_ends.begin()].state};
-    for (int preferred = greedy(at); at.step + 1 < mdp.horizon();) {
+    for (int preferred = greedy(at); !table.IsLastStep(at);) {
       if (++steps % 1024 == 0) IRD_RETURN_IF_ERROR(context.Check());
       const bool explores = random.Uniform() < learning.exploration;
       const int action = explores ? table.AnyAction(at.state, random) : preferred;
@@ -187,21 +200,29 @@ std::vector<Branch> Thin(const std::vector<Branch>& branches, Random& random) {
 
 // One greedy step from every branch. Those that meet in a state with the same total are merged.
 std::vector<Branch> Advance(const Mdp& mdp, const QTable& table,
-                            const std::vector<Branch>& branches, std::vector<double>& visits) {
+                            const std::vector<Branch>& branches, std::vector<StateAction>& visits) {
   std::vector<Branch> next;
-  absl::flat_hash_map<std::pair<int, double>, size_t> places;
+  absl::flat_hash_map<std::tuple<int, double, bool>, size_t> places;
+  const auto add = [&](const Situation& after, double probability) {
+    const auto [place, is_new] =
+        places.try_emplace({after.state, Coarsen(after.collected), after.over}, next.size());
+    if (is_new) next.push_back({after});
+    next[place->second].probability += probability;
+  };
   std::vector<int> best;
   for (const auto& [at, probability] : branches) {
+    if (at.over) {
+      add(at, probability);
+      continue;
+    }
     table.Greedy(at, best);
     const double share = probability / static_cast<double>(best.size());
     for (const int action : best) {
-      visits[static_cast<size_t>(at.state) * mdp.action_count() + action] += share;
+      StateAction& visit = visits[static_cast<size_t>(at.state) * mdp.action_count() + action];
+      visit = {at.state, action, visit.count + share, visit.weight + share * table.weight(at.step)};
+      if (mdp.is_terminal(at.state)) add(table.After(at, action, at.state), share);
       mdp.ForEachOutcome(at.state, action, [&, &at = at](int state, double chance) {
-        const Situation after = table.After(at, action, state);
-        const auto [place, is_new] =
-            places.try_emplace({state, Coarsen(after.collected)}, next.size());
-        if (is_new) next.push_back({after});
-        next[place->second].probability += share * chance;
+        add(table.After(at, action, state), share * chance);
       });
     }
   }
@@ -212,7 +233,7 @@ absl::StatusOr<Outcomes> Evaluate(const Mdp& mdp, const QTable& table, int64_t s
                                   const Context& context) {
   Random random(seed, "evaluation");
   Outcomes outcomes;
-  std::vector<double> visits(static_cast<size_t>(mdp.state_count()) * mdp.action_count());
+  std::vector<StateAction> visits(static_cast<size_t>(mdp.state_count()) * mdp.action_count());
   std::vector<Branch> branches;
   for (const Outcome& start : mdp.initial()) {
     branches.push_back({{.state = start.state}, start.probability});

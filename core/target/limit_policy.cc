@@ -16,7 +16,8 @@ namespace {
 // Actions tie when their values differ by less than this share of the terms that made them.
 constexpr double kTie = 1e-13;
 
-// What lies ahead of a state: the best expected total, and the most entropy to be had with it.
+// What lies ahead of a state: the best expected total, and the most entropy to be had with it,
+// measured from a random agent's.
 struct Prospect {
   double total = 0;
   double entropy = 0;
@@ -54,9 +55,10 @@ class BestWithMostEntropy final : public Policy {
     double slack = 0;
     for (int action = 0; action < std::ssize(actions); ++action) {
       Prospect& prospect = actions[action];
-      prospect.total = mdp_.lengths()[action] * reward_.at(state, action);
+      prospect.total = mdp_.length(state, action) * reward_.at(state, action);
       double gross = std::abs(prospect.total);
       mdp_.ForEachOutcome(state, action, [&](int next, double chance) {
+        chance *= mdp_.discount();
         prospect.total += chance * ahead[next].total;
         prospect.entropy += chance * ahead[next].entropy;
         gross += chance * std::abs(ahead[next].total);
@@ -67,7 +69,7 @@ class BestWithMostEntropy final : public Policy {
       }
     }
 
-    double most = 0;
+    double most = -std::numeric_limits<double>::infinity();
     for (const Prospect& prospect : actions) {
       if (prospect.total >= best - slack) most = std::max(most, prospect.entropy);
     }
@@ -77,7 +79,7 @@ class BestWithMostEntropy final : public Policy {
       sum += probabilities[action] = tied ? std::exp(actions[action].entropy - most) : 0;
     }
     for (double& probability : probabilities) probability /= sum;
-    return {best, most + std::log(sum)};
+    return {best, most + std::log(sum / mdp_.action_count())};
   }
 
   Mdp mdp_;

@@ -19,6 +19,7 @@ absl::StatusOr<TotalRange> TotalRange::Of(const Mdp& mdp, const Quantity& quanti
   const RewardTable& reward = quantity.reward;
   double least = std::numeric_limits<double>::infinity();
   double most = -least;
+  if (!mdp.terminals().empty()) least = most = 0;
   for (const int state : FindReach(mdp, mdp.horizon() - 1).states) {
     for (int action = 0; action < reward.stride; ++action) {
       least = std::min(least, reward.at(state, action));

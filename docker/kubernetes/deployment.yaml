@@ -4,6 +4,8 @@ metadata:
   name: ird
 spec:
   # The autoscaler owns `replicas`.
+  # Longer than DNS answers are cached, so that clients know a new replica before an old one goes.
+  minReadySeconds: 60
   strategy:
     rollingUpdate:
       maxUnavailable: 0
@@ -33,6 +35,7 @@ spec:
         - name: server
           image: ird-server
           args:
+            - --threads=2
             - --tls-cert=/etc/ird/server.pem
             - --tls-key=/etc/ird/server.key
             - --robot-tokens=/etc/ird/robot.token
@@ -68,10 +71,11 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 5
             failureThreshold: 6
-          # The server sizes its threads and its memory budget by these limits.
+          # The server sizes its memory budget by the limit. A CPU limit would throttle control steps, so
+          # there is none, and --threads matches the request.
           resources:
             requests: {cpu: "2", memory: 4Gi}
-            limits: {cpu: "2", memory: 4Gi}
+            limits: {memory: 4Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

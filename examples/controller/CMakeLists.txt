@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.18)
 project(controller LANGUAGES CXX)
 
 if(NOT TARGET ird::client)

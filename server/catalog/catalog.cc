@@ -27,16 +27,6 @@ Shared<World> ConvertWorld(Call& call, const v1::Mdp& message) {
   return std::make_shared<const World>(std::move(world));
 }
 
-absl::StatusOr<StoredWorld> LoadMdp(Call& call, const Reference& reference) {
-  IRD_ASSIGN_OR_RETURN(auto world,
-                       call.Cached<World>(reference.uid, [&](Call& call) -> Shared<World> {
-                         v1::Mdp message;
-                         IRD_RETURN_IF_ERROR(LoadResource(call, reference, message).status());
-                         return Stored(reference, ConvertWorld(call, message));
-                       }));
-  return StoredWorld{std::move(world), reference.uid};
-}
-
 Shared<HeldObservation> MakeObservation(Call& call, const StoredWorld& stored,
                                         const v1::ProxyReward& message) {
   IRD_ASSIGN_OR_RETURN(const Proxy proxy, ToProxy(message));
@@ -78,7 +68,7 @@ Shared<HeldObservation> ReadObservation(Call& call, const Reference& reference) 
   IRD_ASSIGN_OR_RETURN(const std::vector<Reference> dependencies,
                        LoadResource(call, reference, message));
   if (dependencies.size() != 1) return Invalid("parent", "is missing");
-  IRD_ASSIGN_OR_RETURN(const StoredWorld world, LoadMdp(call, dependencies.front()));
+  IRD_ASSIGN_OR_RETURN(const StoredWorld world, LoadWorld(call, dependencies.front()));
   // Before this field, a feature with no weight weighed 0 in every world with episodes.
   if (!message.has_unnamed_are_zero()) message.set_unnamed_are_zero(!world.world->is_site());
   return MakeObservation(call, world, message);
@@ -86,14 +76,28 @@ Shared<HeldObservation> ReadObservation(Call& call, const Reference& reference) 
 
 }  // namespace
 
+absl::StatusOr<StoredWorld> LoadWorld(Call& call, const Reference& reference) {
+  IRD_ASSIGN_OR_RETURN(auto world,
+                       call.Cached<World>(reference.uid, [&](Call& call) -> Shared<World> {
+                         v1::Mdp message;
+                         IRD_RETURN_IF_ERROR(LoadResource(call, reference, message).status());
+                         return Stored(reference, ConvertWorld(call, message));
+                       }));
+  return StoredWorld{std::move(world), reference.uid};
+}
+
 absl::StatusOr<StoredWorld> LoadWorld(Call& call, absl::string_view name, absl::string_view field) {
   IRD_ASSIGN_OR_RETURN(const Reference reference, FindResource(call, kMdps, name, field));
-  return LoadMdp(call, reference);
+  return LoadWorld(call, reference);
 }
 
 absl::StatusOr<StoredPosterior> LoadPosterior(Call& call, absl::string_view name,
                                               absl::string_view field) {
   IRD_ASSIGN_OR_RETURN(const Reference reference, FindResource(call, kPosteriors, name, field));
+  return LoadPosterior(call, reference);
+}
+
+absl::StatusOr<StoredPosterior> LoadPosterior(Call& call, const Reference& reference) {
   IRD_ASSIGN_OR_RETURN(auto belief, call.Cached<Belief>(reference.uid, [&](Call& call) {
     return Stored(reference, ReadPosterior(call, reference));
   }));

@@ -29,6 +29,10 @@ absl::StatusOr<StoredWorld> LoadWorld(Call& call, absl::string_view name, absl::
 absl::StatusOr<StoredPosterior> LoadPosterior(Call& call, absl::string_view name,
                                               absl::string_view field);
 
+// The same for one incarnation, which needs no lookup once it is cached.
+absl::StatusOr<StoredWorld> LoadWorld(Call& call, const Reference& reference);
+absl::StatusOr<StoredPosterior> LoadPosterior(Call& call, const Reference& reference);
+
 // Refusals name fields within `field`. With a `uid`, the world is cached under it.
 absl::StatusOr<StoredWorld> MakeWorld(Call& call, const v1::Mdp& mdp, absl::string_view field,
                                       const std::string& uid = "");

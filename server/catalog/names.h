@@ -23,5 +23,9 @@ struct Collection {
 inline constexpr Collection kMdps = {"mdps"};
 inline constexpr Collection kProxyRewards = {"proxyRewards", &kMdps};
 inline constexpr Collection kPosteriors = {"posteriors"};
+inline constexpr Collection kDeployments = {"deployments"};
+
+// The last part of a name.
+inline std::string IdOf(const std::string& name) { return name.substr(name.rfind('/') + 1); }
 
 }  // namespace ird::server

@@ -53,20 +53,23 @@ absl::StatusOr<Record> Read(Call& call, const std::string& name, Detail detail) 
       [&](Store& store, const Context& context) { return store.Get(name, detail, context); });
 }
 
-// Gives up as soon as the database seems to be out, since there is an older answer to serve.
-absl::StatusOr<std::string> UidIfPrompt(Call& call, const std::string& name) {
+}  // namespace
+
+Context Impatient(Call& call) {
   constexpr absl::Duration kSilence = absl::Milliseconds(300), kLeastWait = absl::Milliseconds(100);
-  const StoreWatch& watch = call.backend().store_watch;
-  const Context impatient = {.interrupt = [&, began = absl::Now()] {
+  return {.interrupt = [=, &call, began = absl::Now()] {
     IRD_RETURN_IF_ERROR(call.context().Check());
+    const StoreWatch& watch = call.backend().store_watch;
     const bool silent =
         (watch.out() || absl::Now() - began > kLeastWait) && watch.silence() > kSilence;
     return silent ? absl::UnavailableError("") : absl::OkStatus();
   }};
-  return call.backend().store.Uid(name, impatient);
 }
 
-}  // namespace
+absl::StatusOr<int> PageSize(int asked) {
+  if (asked < 0) return Invalid("page_size", asked, " must not be negative");
+  return asked == 0 ? kDefaultPageSize : std::min(asked, kMaxPageSize);
+}
 
 std::string SerializeStably(const Message& message) {
   std::string bytes(message.ByteSizeLong(), '\0');
@@ -117,11 +120,10 @@ absl::StatusOr<std::string> ListResources(Call& call, const Collection& collecti
                                           const std::string& parent_name, int page_size,
                                           const std::string& page_token,
                                           absl::FunctionRef<Message*()> add) {
-  if (page_size < 0) return Invalid("page_size", page_size, " must not be negative");
-  ListQuery query = {
-      .collection = collection.id,
-      .prefix = parent_name.empty() ? "" : collection.Prefix(parent_name),
-      .limit = page_size == 0 ? kDefaultPageSize : std::min(page_size, kMaxPageSize)};
+  IRD_ASSIGN_OR_RETURN(const int limit, PageSize(page_size));
+  ListQuery query = {.collection = collection.id,
+                     .prefix = parent_name.empty() ? "" : collection.Prefix(parent_name),
+                     .limit = limit};
   if (!page_token.empty() && !(absl::WebSafeBase64Unescape(page_token, &query.after) &&
                                collection.CheckName(query.after, "page_token").ok() &&
                                absl::StartsWith(query.after, query.prefix))) {
@@ -152,7 +154,7 @@ absl::StatusOr<Reference> FindResource(Call& call, const Collection& collection,
   StoreWatch& watch = call.backend().store_watch;
   const std::optional<StoreWatch::Confirmation> known = watch.Recall(reference.name);
   absl::StatusOr<std::string> uid = known
-                                        ? UidIfPrompt(call, reference.name)
+                                        ? call.backend().store.Uid(reference.name, Impatient(call))
                                         : call.WithStore([&](Store& store, const Context& context) {
                                             return store.Uid(reference.name, context);
                                           });

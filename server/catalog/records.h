@@ -12,6 +12,12 @@
 
 namespace ird::server {
 
+// For a read that has an older answer to serve: it gives up as soon as the database seems to be
+// out.
+Context Impatient(Call& call);
+
+absl::StatusOr<int> PageSize(int asked);
+
 // A protobuf map has no order of its own. This sorts them, so equal messages give equal bytes.
 std::string SerializeStably(const google::protobuf::Message& message);
 

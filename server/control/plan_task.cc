@@ -19,12 +19,13 @@ std::optional<v1::Stop> Hindrance(const Mdp& world, const Plan& plan) {
     return StopAtFence("unfamiliar ground is in the way of the goal: " + plan.fence->reason.text,
                        plan.fence->reason);
   }
-  const Grid& grid = *world.grid();
-  const auto is_goal = [&](int state) { return grid.Is(state, Grid::kGoal); };
-  if (std::ranges::any_of(FindReach(world, kMaxStates).states, is_goal)) return std::nullopt;
-  return MakeStop(
-      v1::Stop::REASON_NO_WAY,
-      absl::StrCat("no way leads from ", Describe(grid, world.initial()[0].state), " to a goal"));
+  if (CanReachGoal(world, kMaxStates)) return std::nullopt;
+  const int start = world.likeliest_start();
+  return MakeStop(v1::Stop::REASON_NO_WAY,
+                  absl::StrCat("no way leads from ",
+                               world.grid() != nullptr ? Describe(*world.grid(), start)
+                                                       : absl::StrCat("state ", start),
+                               " to a goal"));
 }
 
 class PlanTask final : public PolicyTask {
@@ -36,15 +37,18 @@ class PlanTask final : public PolicyTask {
  private:
   absl::StatusOr<Course> Solve(const Mdp& world, const Context& context) const override {
     IRD_ASSIGN_OR_RETURN(const Plan plan, episode().Solve(world, context));
-    return Course{world, plan.policy, plan.unfamiliar, Hindrance(world, plan)};
+    return Course{.mdp = world,
+                  .policy = plan.policy,
+                  .unfamiliar = plan.unfamiliar,
+                  .stop = Hindrance(world, plan),
+                  .is_best = true};
   }
 
   absl::StatusOr<Course> SolveAgain(const Mdp& rest, int step,
                                     const Context& context) const override {
     IRD_ASSIGN_OR_RETURN(Course course, Solve(rest, context));
     course.first_step = step;
-    if (!course.stop && grid() != nullptr && grid()->Has(Grid::kGoal) &&
-        !rest.grid()->Has(Grid::kGoal)) {
+    if (!course.stop && mdp().has_goal() && !rest.has_goal()) {
       course.stop = MakeStop(v1::Stop::REASON_NO_WAY, "every goal is blocked");
     }
     return course;
@@ -55,7 +59,7 @@ class PlanTask final : public PolicyTask {
                                   const std::optional<Order>& last,
                                   const Context& context) const override {
     if (std::ranges::count(course.unfamiliar, 1) == 0) {
-      bool foreseen = grid() == nullptr || !grid()->Has(Grid::kGoal);
+      bool foreseen = !mdp().has_goal();
       if (last) {
         course.mdp.ForEachOutcome(last->state, last->action,
                                   [&](int next, double /*chance*/) { foreseen |= next == state; });
@@ -74,14 +78,16 @@ class PlanTask final : public PolicyTask {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRequest& request) {
+absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRequest& request,
+                                               const Setting* earlier) {
   if (request.explain()) return NotOnStreams("explain");
   if (request.include_policy()) return NotOnStreams("include_policy");
   if (request.include_uncertainty()) return NotOnStreams("include_uncertainty");
-  IRD_ASSIGN_OR_RETURN(Setting setting, ResolveSetting(call, request, RiskUse::kPlan));
+  IRD_ASSIGN_OR_RETURN(Setting setting,
+                       ResolveSetting(call, SettingFields(request), RiskUse::kPlan, earlier));
   IRD_ASSIGN_OR_RETURN(Episode episode, Episode::ForPlan(call, setting));
   auto task = std::make_unique<PlanTask>(std::move(setting), std::move(episode));
-  IRD_RETURN_IF_ERROR(task->Open(call.context()));
+  IRD_RETURN_IF_ERROR(task->Open(call));
   return task;
 }
 

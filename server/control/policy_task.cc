@@ -6,6 +6,7 @@
 #include "core/mdp/geometry.h"
 #include "core/planning/touches.h"
 #include "server/convert/reward.h"
+#include "server/planners/witness.h"
 
 namespace ird::server {
 namespace {
@@ -16,9 +17,10 @@ constexpr int64_t kMostQuickWork = 30'000'000;
 
 }  // namespace
 
-absl::Status PolicyTask::Open(const Context& context) {
-  IRD_ASSIGN_OR_RETURN(course_, Solve(mdp(), context));
+absl::Status PolicyTask::Open(Call& call) {
+  IRD_ASSIGN_OR_RETURN(course_, Solve(mdp(), call.context()));
   course_->state = start()->state;
+  Witness(call);
   probabilities_.resize(mdp().action_count());
   return absl::OkStatus();
 }
@@ -56,6 +58,7 @@ absl::StatusOr<bool> PolicyTask::Steer(Call& call, const Place& place,
     IRD_RETURN_IF_ERROR(call.context().Check());
     IRD_ASSIGN_OR_RETURN(course_, Replan(state, step, call.context()));
     course_->state = state;
+    Witness(call);
     response.set_replanned(true);
   }
   if (course_->stop) {
@@ -88,7 +91,7 @@ absl::StatusOr<PolicyTask::Course> PolicyTask::Replan(int state, int step,
     IRD_RETURN_IF_ERROR(
         context.MakeRoom(8 * int64_t{rest.state_count()} + rest.features().distinct().bytes()));
     IRD_ASSIGN_OR_RETURN(Site site, ChangeSite(*mdp().site(), changes_));
-    rest = Mdp(std::make_shared<Site>(std::move(site)), state, rest.horizon());
+    rest = rest.On(std::move(site));
   }
   bool trespassing = IsTrespassing(rest, {}, state);
   if (!trespassing && episode_.model) {
@@ -127,18 +130,27 @@ bool PolicyTask::Blocked(int state) const {
 }
 
 std::optional<v1::Stop> PolicyTask::Finished(int state, int step) const {
-  if (const Grid* grid = mdp().grid()) {
-    if (Blocked(state)) {
-      return MakeStop(v1::Stop::REASON_BAD_POSITION,
-                      absl::StrCat(Describe(*grid, state), " is in a wall"));
-    }
-    if (grid->Is(state, Grid::kGoal)) {
-      return MakeStop(v1::Stop::REASON_ARRIVED, "the robot is at a goal");
-    }
+  if (grid() != nullptr && Blocked(state)) {
+    return MakeStop(v1::Stop::REASON_BAD_POSITION,
+                    absl::StrCat(Describe(*grid(), state), " is in a wall"));
   }
+  if (mdp().is_goal(state)) return MakeStop(v1::Stop::REASON_ARRIVED, "the robot is at a goal");
+  if (mdp().is_terminal(state))
+    return MakeStop(v1::Stop::REASON_EPISODE_OVER, "the robot is in a terminal state");
   if (step < mdp().horizon()) return std::nullopt;
   return MakeStop(v1::Stop::REASON_EPISODE_OVER,
                   absl::StrCat("all ", mdp().horizon(), " steps of the episode are taken"));
+}
+
+void PolicyTask::Witness(Call& call) const {
+  const Course& course = *course_;
+  if (setting().deployed == nullptr || std::ranges::count(course.unfamiliar, 1) == 0) return;
+  if (course.stop && course.stop->reason() == v1::Stop::REASON_UNFAMILIAR) {
+    WitnessEpisode(call, setting(), episode_, course.mdp, std::nullopt);
+  } else if (!course.stop && !course.escape && course.is_best) {
+    WitnessEpisode(call, setting(), episode_, course.mdp,
+                   LikeliestPath(course.mdp, *course.policy));
+  }
 }
 
 void PolicyTask::WriteMove(int state, int step, v1::Move& move) {

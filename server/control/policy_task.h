@@ -29,6 +29,7 @@ class PolicyTask : public Task {
     int state = 0;                 // Where the robot was when this was planned,
     int first_step = 0;            // and the step of the episode that is the policy's step 0.
     bool escape = false;           // It only leads off ground that the robot should not be on.
+    bool is_best = false;  // It maximises, so what it does otherwise than it might is a detour.
   };
 
   // A move that the robot was told to make.
@@ -41,7 +42,7 @@ class PolicyTask : public Task {
       : Task(std::move(setting)), episode_(std::move(episode)) {}
 
   // Plans for the world as the task gives it, so that a task which cannot be done is refused.
-  absl::Status Open(const Context& context);
+  absl::Status Open(Call& call);
 
   virtual absl::StatusOr<Course> Solve(const Mdp& world, const Context& context) const = 0;
   // `rest` is the world as it now is, from where the robot is and for the steps that are left.
@@ -62,6 +63,7 @@ class PolicyTask : public Task {
   absl::StatusOr<bool> NeedsNewCourse(int state, int step, const Context& context) const;
   absl::StatusOr<Course> Replan(int state, int step, const Context& context) const;
   absl::StatusOr<Course> Escape(const Mdp& rest, const Context& context) const;
+  void Witness(Call& call) const;
   void WriteMove(int state, int step, v1::Move& move);
 
   const Episode episode_;

@@ -2,7 +2,7 @@
 #include "core/routing/navigator.h"
 #include "server/control/task.h"
 #include "server/convert/route.h"
-#include "server/planners/routers.h"
+#include "server/planners/witness.h"
 
 namespace ird::server {
 namespace {
@@ -27,15 +27,18 @@ v1::Stop StopBefore(const Route& route) {
 
 class RouteTask final : public Task {
  public:
-  RouteTask(Setting setting, std::shared_ptr<const SharedRouter> router,
+  RouteTask(Setting setting, std::shared_ptr<const SharedRouter> router, const Robot& robot,
             const v1::PlanRouteRequest& request, std::optional<Place> start)
       : Task(std::move(setting)),
         router_(std::move(router)),
+        robot_(robot),
         navigator_({router_, &router_->router()}),
         request_(request),
         start_(start) {
     request_.clear_world();
     request_.clear_reward();
+    if (this->setting().deployed != nullptr && this->setting().risk.fence)
+      request_.clear_allow_unfamiliar();
   }
 
   std::optional<Place> start() const override { return start_; }
@@ -83,6 +86,7 @@ class RouteTask final : public Task {
       *response.mutable_stop() = MakeStop(v1::Stop::REASON_ARRIVED, "the robot is at its goal");
     }
 
+    Witness(call, place, guidance->hindered);
     const Navigator::Progress& progress = navigator_.progress();
     if (progress == before) return false;
     trip.set_via_passed(progress.via_passed);
@@ -99,8 +103,21 @@ class RouteTask final : public Task {
     if (const auto place = ToPlace(*grid(), remembered.came_from(), "");
         remembered.has_came_from() && place.ok())
       progress.came_from = place->state;
+    witnessed_.reset();
     navigator_.Aim(std::move(trip), std::move(field), progress);
     return absl::OkStatus();
+  }
+
+  // Once for a trip, and again when more is found to be unfamiliar or the fence newly stops it.
+  void Witness(Call& call, const Place& place, const Route* hindered) {
+    const bool fenced =
+        hindered != nullptr && hindered->obstacle->kind == Obstacle::Kind::kUnfamiliar;
+    const std::pair now(navigator_.map().fence_version(), fenced);
+    if (setting().deployed == nullptr || std::exchange(witnessed_, now) == now) return;
+    Trip trip = navigator_.trip();
+    trip.start = place;
+    WitnessRoute(call, setting(), router_, robot_, navigator_.map(), trip,
+                 fenced ? hindered : nullptr);
   }
 
   void WriteMove(const Navigator::Guidance& guidance, int count, v1::Move& move) const {
@@ -120,27 +137,32 @@ class RouteTask final : public Task {
   }
 
   const std::shared_ptr<const SharedRouter> router_;
+  const Robot robot_;
   Navigator navigator_;
   v1::PlanRouteRequest request_;
   const std::optional<Place> start_;
   std::optional<absl::StatusOr<Trip>> next_trip_;  // Until the navigator has been aimed.
   std::optional<double> goal_yaw_;
+  std::optional<std::pair<int, bool>> witnessed_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRouteRequest& task) {
+absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRouteRequest& task,
+                                               const Setting* earlier) {
   if (task.explain()) return NotOnStreams("explain");
-  IRD_ASSIGN_OR_RETURN(Setting setting, ResolveSetting(call, task, RiskUse::kRoute));
+  IRD_ASSIGN_OR_RETURN(Setting setting,
+                       ResolveSetting(call, SettingFields(task), RiskUse::kRoute, earlier));
   IRD_ASSIGN_OR_RETURN(const auto site, SiteOf(setting));
   IRD_ASSIGN_OR_RETURN(const Robot robot, ToRobot(site->grid, task));
-  IRD_RETURN_IF_ERROR(ToTrip(site->grid, task).status());
+  // A robot that is under way may have another goal by now.
+  if (earlier == nullptr) IRD_RETURN_IF_ERROR(ToTrip(site->grid, task).status());
   std::optional<Place> start;
-  if (task.origin_case() != v1::PlanRouteRequest::ORIGIN_NOT_SET) {
+  if (earlier == nullptr && task.origin_case() != v1::PlanRouteRequest::ORIGIN_NOT_SET) {
     IRD_ASSIGN_OR_RETURN(start, StartOf(site->grid, task));
   }
   IRD_ASSIGN_OR_RETURN(auto router, SharedRouter::Load(call, setting, robot));
-  return std::make_unique<RouteTask>(std::move(setting), std::move(router), task, start);
+  return std::make_unique<RouteTask>(std::move(setting), std::move(router), robot, task, start);
 }
 
 }  // namespace ird::server

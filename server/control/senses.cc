@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "core/mdp/checks.h"
 #include "server/convert/mdp.h"
 #include "server/convert/route.h"
 
@@ -98,17 +97,6 @@ std::optional<Perception::Cells> ToCells(const v1::RememberedBlock& block) {
 }
 
 }  // namespace
-
-absl::Status CheckPerception(const v1::Perception& message) {
-  if (message.has_obstacle_lifetime() && !(message.obstacle_lifetime() > 0)) {
-    return Invalid("obstacle_lifetime", "is ", message.obstacle_lifetime(),
-                   ", but must be above 0");
-  }
-  if (message.has_occupied_threshold())
-    IRD_RETURN_IF_ERROR(CheckRange(message.occupied_threshold(), 1, 100, "occupied_threshold"));
-  IRD_RETURN_IF_ERROR(CheckFraction(message.unpriced_share(), "unpriced_share"));
-  return CheckFraction(message.classified_share(), "classified_share");
-}
 
 Senses::Senses(const Setting& setting, const v1::Perception& message, bool is_route)
     : site_(setting.world.world->site().get()),

@@ -14,9 +14,6 @@ using Memory = google::protobuf::Map<int32_t, std::string>;
 // Told of each part of a report that is left out, and of whether it might have told of a hazard.
 using Reject = absl::FunctionRef<void(const absl::Status&, bool hides)>;
 
-// Refusals name fields of the message.
-absl::Status CheckPerception(const v1::Perception& message);
-
 class Senses {
  public:
   // `setting` must outlast it, and `message` have passed CheckPerception.

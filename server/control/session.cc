@@ -3,6 +3,7 @@
 #include "absl/time/clock.h"
 #include "core/mdp/checks.h"
 #include "server/convert/error.h"
+#include "server/convert/perception.h"
 #include "server/convert/route.h"
 
 namespace ird::server {
@@ -17,10 +18,11 @@ absl::Status CheckNotNegative(int value, absl::string_view field) {
   return value < 0 ? Invalid(field, "is ", value, ", but must not be negative") : absl::OkStatus();
 }
 
-absl::StatusOr<std::unique_ptr<Task>> OpenTask(Call& call, const Request& request) {
-  if (request.has_route()) return Within("route", MakeTask(call, request.route()));
-  if (request.has_plan()) return Within("plan", MakeTask(call, request.plan()));
-  if (request.has_target()) return Within("target", MakeTask(call, request.target()));
+absl::StatusOr<std::unique_ptr<Task>> OpenTask(Call& call, const Request& request,
+                                               const Setting* earlier = nullptr) {
+  if (request.has_route()) return Within("route", MakeTask(call, request.route(), earlier));
+  if (request.has_plan()) return Within("plan", MakeTask(call, request.plan(), earlier));
+  if (request.has_target()) return Within("target", MakeTask(call, request.target(), earlier));
   return Invalid("task", "is missing; the first request needs `route`, `plan` or `target`");
 }
 
@@ -42,26 +44,59 @@ absl::Status ControlSession::Step(const Request& request, v1::ControlResponse& r
                    "belongs in the first request");
   }
   call_.backend().NoteStep();
+  if (follower_ && follower_->IsBehind()) {
+    follower_->Follow([&]() -> absl::StatusOr<const Setting*> {
+      IRD_RETURN_IF_ERROR(MoveToNewRevision(response));
+      return &task_->setting();
+    });
+  }
   return Answer(call_, request, response);
 }
 
 absl::Status ControlSession::Open(Call& call, const Request& request,
                                   v1::ControlResponse& response) {
   IRD_RETURN_IF_ERROR(Within("perception", CheckPerception(request.perception())));
-  IRD_ASSIGN_OR_RETURN(task_, OpenTask(call, request));
-  if (task_->start()) {
-    place_ = *task_->start();
+  IRD_ASSIGN_OR_RETURN(std::unique_ptr<Task> task, OpenTask(call, request));
+  if (task->start()) {
+    place_ = *task->start();
   } else if (request.position_case() == Request::POSITION_NOT_SET) {
     return Invalid("position", "is missing, and the route has no start to stand for it");
   }
   is_route_ = request.has_route();
   send_memory_ = request.send_memory();
-  senses_.emplace(task_->setting(), request.perception(), is_route_);
-  IRD_RETURN_IF_ERROR(call.context().MakeRoom(sizeof(Perception::Cells) * request.memory().size()));
-  Restore(request.memory(), response);
-  response.set_replanned(true);
+  perception_ = request.perception();
+  IRD_RETURN_IF_ERROR(Adopt(call, std::move(task), request.memory(), response));
+  if (task_->setting().deployed != nullptr) follower_.emplace(task_->setting(), request);
   if (call.unconfirmed_seconds) response.set_unconfirmed_seconds(*call.unconfirmed_seconds);
   return Answer(call, request, response);
+}
+
+// After a failure, the session is as it was.
+absl::Status ControlSession::Adopt(Call& call, std::unique_ptr<Task> task, const Memory& memory,
+                                   v1::ControlResponse& response) {
+  absl::Status looser;
+  const v1::Perception perception = PerceptionUnder(task->setting(), perception_, looser);
+  if (task_ == nullptr) IRD_RETURN_IF_ERROR(looser);
+  IRD_RETURN_IF_ERROR(call.context().MakeRoom(sizeof(Perception::Cells) * memory.size()));
+  senses_.emplace(task->setting(), perception, is_route_);
+  task_ = std::move(task);
+  Restore(memory, response);
+  response.set_replanned(true);
+  return absl::OkStatus();
+}
+
+// As if the robot had resumed on another server.
+absl::Status ControlSession::MoveToNewRevision(v1::ControlResponse& response) {
+  IRD_RETURN_IF_ERROR(call_.Enter(call_.backend().openings));
+  IRD_ASSIGN_OR_RETURN(auto task, OpenTask(call_, follower_->opening(), &task_->setting()));
+  Request position;
+  if (place_.ok() && task_->grid() == nullptr) position.set_state(place_->state);
+  if (place_.ok() && task_->grid() != nullptr) WritePlace(*task_->grid(), *place_, position);
+  Memory memory;
+  senses_->Save(true, memory);
+  IRD_RETURN_IF_ERROR(Adopt(call_, std::move(task), memory, response));
+  if (const absl::Status status = Locate(position); !status.ok()) place_ = status;
+  return absl::OkStatus();
 }
 
 void ControlSession::Restore(const Memory& memory, v1::ControlResponse& response) {
@@ -109,6 +144,7 @@ absl::Status ControlSession::Answer(Call& call, const Request& request,
                  absl::StrCat("part of the report was left out, and may have told of a hazard: ",
                               hiding.message()));
   }
+  if (follower_) follower_->Conclude(call.backend(), task_->grid(), place_, response);
   if (!send_memory_) return absl::OkStatus();
   senses_->Save(false, *response.mutable_memory());
   if (std::exchange(trip_unsaved_, false))

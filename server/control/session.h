@@ -6,6 +6,7 @@
 
 #include "ird/v1/control.pb.h"
 #include "server/call.h"
+#include "server/control/follower.h"
 #include "server/control/senses.h"
 #include "server/control/task.h"
 
@@ -21,6 +22,9 @@ class ControlSession {
 
  private:
   absl::Status Open(Call& call, const v1::ControlRequest& request, v1::ControlResponse& response);
+  absl::Status Adopt(Call& call, std::unique_ptr<Task> task, const Memory& memory,
+                     v1::ControlResponse& response);
+  absl::Status MoveToNewRevision(v1::ControlResponse& response);
   void Restore(const Memory& memory, v1::ControlResponse& response);
   absl::Status Answer(Call& call, const v1::ControlRequest& request, v1::ControlResponse& response);
   void Hear(const v1::ControlRequest& report, const std::string& parent, const Context& context,
@@ -29,7 +33,9 @@ class ControlSession {
   absl::Status Locate(const v1::ControlRequest& request);
 
   Call& call_;
+  v1::Perception perception_;
   std::unique_ptr<Task> task_;
+  std::optional<Follower> follower_;  // On a deployment.
   std::optional<Senses> senses_;
   bool is_route_ = false;
   bool send_memory_ = false;

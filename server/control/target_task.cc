@@ -49,15 +49,17 @@ class TargetTask final : public PolicyTask {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanToTargetRequest& request) {
+absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanToTargetRequest& request,
+                                               const Setting* earlier) {
   if (request.has_learning()) return NoPolicy("learning");
   if (request.include_policy()) return NotOnStreams("include_policy");
   if (request.include_final_states()) return NotOnStreams("include_final_states");
-  IRD_ASSIGN_OR_RETURN(Setting setting, ResolveSetting(call, request, RiskUse::kTarget));
+  IRD_ASSIGN_OR_RETURN(Setting setting,
+                       ResolveSetting(call, SettingFields(request), RiskUse::kTarget, earlier));
   IRD_ASSIGN_OR_RETURN(Episode episode, Episode::ForTarget(call, setting));
   IRD_ASSIGN_OR_RETURN(const Target target, ToTarget(request));
   auto task = std::make_unique<TargetTask>(std::move(setting), std::move(episode), target);
-  IRD_RETURN_IF_ERROR(task->Open(call.context()));
+  IRD_RETURN_IF_ERROR(task->Open(call));
   return task;
 }
 

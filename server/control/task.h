@@ -35,10 +35,13 @@ class Task {
   const Setting setting_;
 };
 
-// Refusals name fields of the task.
-absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRouteRequest& task);
-absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRequest& task);
-absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanToTargetRequest& task);
+// Refusals name fields of the task. `earlier` is as for ResolveSetting.
+absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRouteRequest& request,
+                                               const Setting* earlier);
+absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRequest& request,
+                                               const Setting* earlier);
+absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanToTargetRequest& request,
+                                               const Setting* earlier);
 
 inline v1::Stop MakeStop(v1::Stop::Reason reason, absl::string_view message) {
   v1::Stop stop;

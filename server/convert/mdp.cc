@@ -15,7 +15,7 @@ std::vector<FeatureColumn> ToColumns(const Features& features) {
   return columns;
 }
 
-TabularSpec ToSpec(const v1::Tabular& tabular, int horizon) {
+TabularSpec ToSpec(const v1::Tabular& tabular, int horizon, double discount) {
   return {.horizon = horizon,
           .state_count = tabular.state_count(),
           .action_count = tabular.action_count(),
@@ -24,20 +24,25 @@ TabularSpec ToSpec(const v1::Tabular& tabular, int horizon) {
           .next_states = tabular.next_states(),
           .probabilities = tabular.probabilities(),
           .initial_distribution = tabular.initial_distribution(),
-          .features = ToColumns(tabular.features())};
+          .features = ToColumns(tabular.features()),
+          .goals = tabular.goals(),
+          .terminals = tabular.terminals(),
+          .discount = discount};
 }
 
-GridSpec ToSpec(const v1::Grid& grid, int horizon) {
+GridSpec ToSpec(const v1::Grid& grid, int horizon, double discount) {
   GridSpec spec = {.horizon = horizon,
                    .rows = {grid.rows().begin(), grid.rows().end()},
                    .layers = ToColumns(grid.layers()),
-                   .options = {.diagonal = grid.diagonal(), .slip = grid.slip()}};
+                   .options = {.diagonal = grid.diagonal(), .slip = grid.slip()},
+                   .discount = discount};
   for (const v1::Terrain& terrain : grid.terrains()) {
     spec.terrains.push_back({.symbol = terrain.symbol(),
                              .features = ToNamedValues(terrain.features()),
                              .blocked = terrain.blocked(),
                              .goal = terrain.goal(),
-                             .keep_out = terrain.keep_out()});
+                             .keep_out = terrain.keep_out(),
+                             .terminal = terrain.terminal()});
     if (terrain.has_one_way()) spec.terrains.back().one_way = terrain.one_way();
   }
   if (grid.has_start()) spec.start = ToCell(grid.start());
@@ -48,9 +53,11 @@ GridSpec ToSpec(const v1::Grid& grid, int horizon) {
 }  // namespace
 
 absl::StatusOr<World> ToWorld(const v1::Mdp& message, const Context& context) {
-  if (message.has_grid()) return BuildWorld(ToSpec(message.grid(), message.horizon()), context);
+  const double discount = message.has_discount() ? message.discount() : 1;
+  if (message.has_grid())
+    return BuildWorld(ToSpec(message.grid(), message.horizon(), discount), context);
   if (message.has_tabular())
-    return BuildWorld(ToSpec(message.tabular(), message.horizon()), context);
+    return BuildWorld(ToSpec(message.tabular(), message.horizon(), discount), context);
   return Invalid("dynamics", "is missing; give `grid` or `tabular`");
 }
 

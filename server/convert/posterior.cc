@@ -40,7 +40,7 @@ absl::StatusOr<InferenceOptions> ToOptions(const v1::InferenceOptions& message) 
   }
   InferenceOptions options = {.prior_mean = ToNamedValues(message.prior().mean()),
                               .prior_stddev = ToNamedValues(message.prior().stddev()),
-                              .alternative_proxies = ToRivals(message.alternative_proxies()),
+                              .alternative_proxies = ToWeightLists(message.alternative_proxies()),
                               .seed = message.seed()};
   if (message.normalizer() == v1::NORMALIZER_SAMPLE) options.normalizer = Normalizer::kSample;
   if (message.prior().kind() == v1::Prior::KIND_ZERO_MEAN)

@@ -66,9 +66,10 @@ absl::Status CheckNoneIgnored(const v1::Risk& risk, const v1::Reward& reward, Ri
 
 }  // namespace
 
-std::vector<NamedValues> ToRivals(const google::protobuf::RepeatedPtrField<v1::Weights>& rivals) {
+std::vector<NamedValues> ToWeightLists(
+    const google::protobuf::RepeatedPtrField<v1::Weights>& messages) {
   std::vector<NamedValues> weights;
-  for (const v1::Weights& rival : rivals) weights.push_back(ToNamedValues(rival.values()));
+  for (const v1::Weights& message : messages) weights.push_back(ToNamedValues(message.values()));
   return weights;
 }
 
@@ -82,7 +83,7 @@ absl::StatusOr<Proxy> ToProxy(const v1::ProxyReward& message) {
   if (message.has_rationality()) proxy.rationality = message.rationality();
   if (message.has_choice()) {
     Choice& choice = proxy.choice.emplace();
-    choice.rejected = ToRivals(message.choice().rejected());
+    choice.rejected = ToWeightLists(message.choice().rejected());
     if (message.choice().has_beta()) choice.beta = message.choice().beta();
     if (message.choice().has_slip_rate()) choice.slip_rate = message.choice().slip_rate();
   }

@@ -33,7 +33,8 @@ LiteralReward ToLiteralReward(const Message& message) {
   return std::vector<double>(message.table().values().begin(), message.table().values().end());
 }
 
-std::vector<NamedValues> ToRivals(const google::protobuf::RepeatedPtrField<v1::Weights>& rivals);
+std::vector<NamedValues> ToWeightLists(
+    const google::protobuf::RepeatedPtrField<v1::Weights>& messages);
 
 // Refusals name fields of the message.
 absl::StatusOr<Proxy> ToProxy(const v1::ProxyReward& message);

@@ -3,6 +3,7 @@
 #include "server/catalog/catalog.h"
 #include "server/catalog/records.h"
 #include "server/convert/mdp.h"
+#include "server/convert/time.h"
 
 namespace ird::server {
 
@@ -12,6 +13,7 @@ absl::Status HandleCreateMdp(Call& call, v1::CreateMdpRequest& request, v1::Mdp&
   mdp.clear_name();
   mdp.clear_uid();
   mdp.clear_summary();
+  mdp.clear_create_time();
   IRD_RETURN_IF_ERROR(call.context().MakeRoom(mdp.ByteSizeLong()));
   std::string bulk = SerializeStably(mdp);
   Record record = NewRecord(kMdps, std::move(name), bulk);
@@ -23,6 +25,8 @@ absl::Status HandleCreateMdp(Call& call, v1::CreateMdpRequest& request, v1::Mdp&
     basic.set_name(record.name);
     basic.set_uid(record.uid);
     basic.set_horizon(mdp.horizon());
+    if (mdp.has_discount()) basic.set_discount(mdp.discount());
+    *basic.mutable_create_time() = TimeMessage();
     WriteSummary(*stored.world, *basic.mutable_summary());
     record.summary = SerializeStably(basic);
     return absl::OkStatus();

@@ -1,9 +1,10 @@
 #include "server/handlers/plan.h"
 
 #include "core/planning/explanation.h"
+#include "core/planning/score.h"
 #include "server/convert/policy.h"
 #include "server/convert/reward.h"
-#include "server/planners/episodes.h"
+#include "server/planners/witness.h"
 
 namespace ird::server {
 namespace {
@@ -67,10 +68,29 @@ absl::Status WriteUncertainty(Call& call, const Mdp& mdp, const RewardModel& mod
   return absl::OkStatus();
 }
 
+absl::Status WriteWrittenReturns(Call& call, const Setting& setting, const Mdp& mdp,
+                                 const Plan& plan, v1::PlanResponse& response) {
+  const std::optional<Vector> weights =
+      WrittenWeights(*setting.reward.belief->posterior, mdp.features());
+  if (!weights) return absl::OkStatus();
+  const std::string key = setting.world.uid.empty() ? ""
+                                                    : absl::StrCat("literal ", setting.world.uid,
+                                                                   setting.reward.posterior_uid);
+  IRD_ASSIGN_OR_RETURN(
+      const auto literal, call.Kept<double>(key, [&](Call& call) -> Shared<double> {
+        IRD_ASSIGN_OR_RETURN(const double value, LiteralReturn(mdp, *weights, call.context()));
+        return std::make_shared<const double>(value);
+      }));
+  response.mutable_written()->set_plan(plan.occupancy.FeatureTotals(mdp).dot(*weights));
+  response.mutable_written()->set_literal(*literal);
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status HandlePlan(Call& call, const v1::PlanRequest& request, v1::PlanResponse& response) {
-  IRD_ASSIGN_OR_RETURN(const Setting setting, ResolveSetting(call, request, RiskUse::kPlan));
+  IRD_ASSIGN_OR_RETURN(const Setting setting,
+                       ResolveSetting(call, SettingFields(request), RiskUse::kPlan));
   IRD_ASSIGN_OR_RETURN(const Episode episode, Episode::ForPlan(call, setting));
   const Mdp& mdp = episode.mdp;
   if (!episode.model && (request.explain() || request.include_uncertainty())) {
@@ -88,6 +108,11 @@ absl::Status HandlePlan(Call& call, const v1::PlanRequest& request, v1::PlanResp
   plan.policy.reset();  // An explanation computes another in its place.
   if (!episode.model) return absl::OkStatus();
   const RewardModel& model = *episode.model;
+  if (plan.fence && plan.fence->unfamiliar_state_count > 0) {
+    WitnessEpisode(call, setting, episode, mdp,
+                   plan.fence->stopped ? std::nullopt : std::optional(plan.path));
+  }
+  IRD_RETURN_IF_ERROR(WriteWrittenReturns(call, setting, mdp, plan, response));
 
   Assign(model.belief()->UnseenFeatures(mdp.features()), *response.mutable_unseen_features());
   Assign(OverpricedFeatures(mdp, model), *response.mutable_overpriced_features());

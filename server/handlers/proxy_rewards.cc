@@ -3,6 +3,7 @@
 #include "server/catalog/catalog.h"
 #include "server/catalog/records.h"
 #include "server/convert/reward.h"
+#include "server/convert/time.h"
 
 namespace ird::server {
 
@@ -15,6 +16,7 @@ absl::Status HandleCreateProxyReward(Call& call, v1::CreateProxyRewardRequest& r
   v1::ProxyReward& proxy = *request.mutable_proxy_reward();
   proxy.clear_name();
   proxy.clear_uid();
+  proxy.clear_create_time();
   proxy.clear_expected_features();
   proxy.clear_log_partition();
   proxy.clear_derived_mdp();
@@ -28,6 +30,7 @@ absl::Status HandleCreateProxyReward(Call& call, v1::CreateProxyRewardRequest& r
     IRD_ASSIGN_OR_RETURN(const auto observation, BuildObservation(call, world, proxy, record.uid));
     proxy.set_name(record.name);
     proxy.set_uid(record.uid);
+    *proxy.mutable_create_time() = TimeMessage();
     WriteObservation(*world.world, *observation, proxy);
     if (proxy.has_table()) {
       v1::ProxyReward bulk;

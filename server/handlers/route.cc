@@ -3,7 +3,7 @@
 #include "server/convert/error.h"
 #include "server/convert/mdp.h"
 #include "server/convert/route.h"
-#include "server/planners/routers.h"
+#include "server/planners/witness.h"
 
 namespace ird::server {
 namespace {
@@ -88,7 +88,13 @@ absl::Status Explain(Call& call, const Setting& setting, const Robot& robot, con
 
 absl::Status HandlePlanRoute(Call& call, const v1::PlanRouteRequest& request,
                              v1::PlanRouteResponse& response) {
-  IRD_ASSIGN_OR_RETURN(const Setting setting, ResolveSetting(call, request, RiskUse::kRoute));
+  IRD_ASSIGN_OR_RETURN(const Setting setting,
+                       ResolveSetting(call, SettingFields(request), RiskUse::kRoute));
+  return PlanRouteIn(call, setting, request, response);
+}
+
+absl::Status PlanRouteIn(Call& call, const Setting& setting, const v1::PlanRouteRequest& request,
+                         v1::PlanRouteResponse& response) {
   IRD_ASSIGN_OR_RETURN(const auto site, SiteOf(setting));
   const Grid& grid = site->grid;
   IRD_ASSIGN_OR_RETURN(const Robot robot, ToRobot(grid, request));
@@ -97,6 +103,7 @@ absl::Status HandlePlanRoute(Call& call, const v1::PlanRouteRequest& request,
   trip.start = start;
   IRD_ASSIGN_OR_RETURN(const auto router, SharedRouter::Load(call, setting, robot));
   IRD_ASSIGN_OR_RETURN(const Route route, router->Find(call, trip));
+  WitnessRoute(call, setting, router, robot, SensedMap(router->router().map()), trip, &route);
   if (route.obstacle) IRD_RETURN_IF_ERROR(Refusal(call, *router, trip, route, request));
 
   IRD_RETURN_IF_ERROR(call.context().MakeRoom(kBytesPerWaypoint * std::ssize(route.states)));
@@ -118,7 +125,8 @@ absl::Status HandlePlanRoute(Call& call, const v1::PlanRouteRequest& request,
 
 absl::Status HandleRateCells(Call& call, const v1::RateCellsRequest& request,
                              v1::RateCellsResponse& response) {
-  IRD_ASSIGN_OR_RETURN(const Setting setting, ResolveSetting(call, request, RiskUse::kRoute));
+  IRD_ASSIGN_OR_RETURN(const Setting setting,
+                       ResolveSetting(call, SettingFields(request), RiskUse::kRoute));
   IRD_ASSIGN_OR_RETURN(const auto rates, LoadRates(call, setting));
   const Grid& grid = rates->site().grid;
   IRD_RETURN_IF_ERROR(call.context().MakeRoom((sizeof(float) + 1) * grid.cell_count()));
@@ -132,9 +140,9 @@ absl::Status HandleRateCells(Call& call, const v1::RateCellsRequest& request,
     if (grid.Is(state, Grid::kBlocked)) continue;
     response.set_rates(state,
                        std::min<double>(rates->rate(state), std::numeric_limits<float>::max()));
-    verdicts[state] = grid.Is(state, Grid::kKeepOut) ? response.VERDICT_KEEP_OUT
-                      : rates->unfamiliar(state)     ? response.VERDICT_UNFAMILIAR
-                                                     : response.VERDICT_UNSPECIFIED;
+    verdicts[state] = grid.IsOffLimits(state)    ? response.VERDICT_KEEP_OUT
+                      : rates->unfamiliar(state) ? response.VERDICT_UNFAMILIAR
+                                                 : response.VERDICT_UNSPECIFIED;
   }
   return absl::OkStatus();
 }

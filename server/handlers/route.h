@@ -2,12 +2,15 @@
 #pragma once
 
 #include "ird/v1/route.pb.h"
-#include "server/call.h"
+#include "server/planners/setting.h"
 
 namespace ird::server {
 
 absl::Status HandlePlanRoute(Call& call, const v1::PlanRouteRequest& request,
                              v1::PlanRouteResponse& response);
+// The same, with the world, the reward and the risk of `setting`.
+absl::Status PlanRouteIn(Call& call, const Setting& setting, const v1::PlanRouteRequest& request,
+                         v1::PlanRouteResponse& response);
 absl::Status HandleRateCells(Call& call, const v1::RateCellsRequest& request,
                              v1::RateCellsResponse& response);
 

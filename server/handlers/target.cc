@@ -43,7 +43,8 @@ void WriteOutcomes(const Mdp& mdp, const TargetPlan& plan, const v1::PlanToTarge
 absl::Status HandlePlanToTarget(Call& call, const v1::PlanToTargetRequest& request,
                                 v1::PlanToTargetResponse& response) {
   if (request.has_learning() && request.include_policy()) return NoPolicy("include_policy");
-  IRD_ASSIGN_OR_RETURN(const Setting setting, ResolveSetting(call, request, RiskUse::kTarget));
+  IRD_ASSIGN_OR_RETURN(const Setting setting,
+                       ResolveSetting(call, SettingFields(request), RiskUse::kTarget));
   IRD_ASSIGN_OR_RETURN(const Episode episode, Episode::ForTarget(call, setting));
   const Mdp& mdp = episode.mdp;
   IRD_ASSIGN_OR_RETURN(const Target target, ToTarget(request));

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "server/admission/heap.h"
+#include "server/fleet/fleet.h"
 
 namespace ird::server {
 namespace {
@@ -37,9 +38,21 @@ class Gauges : public prometheus::Collectable {
     set("ird_store_up", "Whether the database answers.", backend_.store_watch.out() ? 0 : 1);
     set("ird_threads", "The size of the compute pool.", backend_.capacity.threads);
     set("process_resident_memory_bytes", "Resident memory.", ResidentBytes());
-    const auto count = [&](const char* name, const char* help, double value) {
-      prometheus::BuildCounter().Name(name).Help(help).Register(now).Add({}).Increment(value);
+    const auto count = [&](const char* name, const char* help, double value,
+                           const prometheus::Labels& labels = {}) {
+      prometheus::BuildCounter().Name(name).Help(help).Register(now).Add(labels).Increment(value);
     };
+    for (const auto& deployed : backend_.fleet().All()) {
+      const prometheus::Labels labels = {{"deployment", deployed->name()}};
+      const std::vector<v1::RobotStatus> robots = deployed->roster.List();
+      set("ird_robots", "With a stream on this server.", robots.size(), labels);
+      set("ird_robots_fenced", "Those of them that unfamiliar ground has stopped.",
+          std::ranges::count(robots, v1::Stop::REASON_UNFAMILIAR,
+                             [](const v1::RobotStatus& robot) { return robot.stop().reason(); }),
+          labels);
+      count("ird_encounters_total", "New encounters that this server recorded.",
+            deployed->encounter_count, labels);
+    }
     count("ird_store_outages_total", "Times that the database stopped answering.",
           backend_.store_watch.outages());
     count("process_cpu_seconds_total", "Processor time.",

@@ -12,8 +12,13 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
+#include "base/library_logs.h"
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "server/program/service.h"
+
+#ifdef IRD_LIBRARIES_LOG_THROUGH_ABSEIL
+#include "absl/log/log_sink_registry.h"
+#endif
 
 namespace ird::server {
 namespace {
@@ -23,12 +28,22 @@ struct Listener {
   Address address;  // With the port that it got.
 };
 
+// gRPC's log says why a connection failed, so it goes into ours.
 void AdoptLibraryLogs() {
+  SilenceLibraries();
+#ifdef IRD_LIBRARIES_LOG_THROUGH_ABSEIL
+  struct Sink final : absl::LogSink {
+    void Send(const absl::LogEntry& entry) override {
+      if (entry.log_severity() >= absl::LogSeverity::kError)
+        Log(LogLevel::kWarning, "grpc", {{"message", entry.text_message()}});
+    }
+  };
+  absl::AddLogSink(new Sink);
+#else
   gpr_set_log_function([](gpr_log_func_args* entry) {
     Log(LogLevel::kWarning, "grpc", {{"message", entry->message}});
   });
-  // All that protobuf would say is that a request is malformed, and the caller is told that.
-  google::protobuf::SetLogHandler(nullptr);
+#endif
 }
 
 std::shared_ptr<grpc::ServerCredentials> Transport(const CurrentCredentials& current) {

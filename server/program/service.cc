@@ -5,6 +5,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "server/admission/heap.h"
@@ -144,6 +145,7 @@ class Service::Rpc {
   absl::Status Admit() {
     IRD_RETURN_IF_ERROR(Authorize());
     call_.emplace(backend_, [this] { return Interruption(); });
+    call_->caller = [this] { return Caller(); };
     if (method_->is_stream() || method_->is_upload()) {
       Gate& gate = method_->is_stream() ? backend_.streams : backend_.uploads;
       IRD_ASSIGN_OR_RETURN(turn_, gate.Enter(call_->context()));
@@ -151,6 +153,15 @@ class Service::Rpc {
     if (method_->is_upload()) IRD_RETURN_IF_ERROR(AwaitRoomToArrive());
     responder_ = method_->open(*call_, [this](const Message& report) { Report(report); });
     return absl::OkStatus();
+  }
+
+  std::string Caller() const {
+    const std::shared_ptr<const grpc::AuthContext> peer = context_.auth_context();
+    if (const std::optional<absl::string_view> subject = Subject(*peer))
+      return std::string(*subject);
+    const std::string uri = context_.peer();  // As in "ipv6:%5B::1%5D:50000".
+    const size_t host = uri.find(':') + 1;
+    return absl::StrReplaceAll(uri.substr(host, uri.rfind(':') - host), {{"%5B", ""}, {"%5D", ""}});
   }
 
   absl::Status AwaitRoomToArrive() {

@@ -13,8 +13,8 @@
 
 namespace ird::store {
 
-// Raise this, and migrate in schema.cc, whenever an older release would misread what we write.
-inline constexpr int kFormat = 1;
+// Raise this, and add a step in schema.cc, whenever an older release would misread what we write.
+inline constexpr int kFormat = 2;
 
 // The value of a statement's $1, $2 and so on. Nothing that a caller sends is ever spliced into
 // SQL.
@@ -46,6 +46,7 @@ class Connection {
   virtual absl::Status Execute(const std::string& script) = 0;
   // Runs one statement whose columns are text or bytes. It is prepared once per connection.
   virtual absl::StatusOr<Rows> Query(const char* sql, Arguments arguments) = 0;
+  absl::Status Run(const char* sql, Arguments arguments) { return Query(sql, arguments).status(); }
   // The format of the store in the database, or 0 if there is none.
   virtual absl::StatusOr<int> Format() = 0;
 
@@ -60,7 +61,8 @@ class Connection {
 struct Dialect {
   std::string name_type;  // Text that sorts by its bytes.
   std::string bytes_type;
-  std::string finish;      // Follows the creation of the tables, and records kFormat.
+  std::string finish;      // Follows the creation of the first tables.
+  std::string set_format;  // Records the format $0.
   std::string begin_read;  // Starts a transaction that sees one moment.
   std::string
       begin_write;  // Starts one that keeps out other writers, of any process, but no reader.

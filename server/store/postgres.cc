@@ -245,18 +245,18 @@ class Postgres final : public Database {
   // Those that their callers left. A slow one so still serves somebody, and they cannot pile up.
   std::vector<std::future<Handle>> attempts_ ABSL_GUARDED_BY(mutex_);
   const std::string uri_;
-  const Dialect dialect_{
-      .name_type = R"(TEXT COLLATE "C")",
-      .bytes_type = "BYTEA",
-      // Samples and probabilities hardly compress, and trying is slow.
-      .finish = absl::StrCat("ALTER TABLE ird_bulk ALTER bulk SET STORAGE EXTERNAL;"
-                             "CREATE TABLE ird_format AS SELECT ",
-                             kFormat, " AS version"),
-      .begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-      // The lock's number spells "IRDS".
-      .begin_write =
-          "BEGIN ISOLATION LEVEL READ COMMITTED;"
-          "SELECT pg_advisory_xact_lock(1230128211)"};
+  const Dialect dialect_{.name_type = R"(TEXT COLLATE "C")",
+                         .bytes_type = "BYTEA",
+                         // Samples and probabilities hardly compress, and trying is slow.
+                         .finish =
+                             "ALTER TABLE ird_bulk ALTER bulk SET STORAGE EXTERNAL;"
+                             "CREATE TABLE ird_format AS SELECT 1 AS version",
+                         .set_format = "UPDATE ird_format SET version = $0",
+                         .begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+                         // The lock's number spells "IRDS".
+                         .begin_write =
+                             "BEGIN ISOLATION LEVEL READ COMMITTED;"
+                             "SELECT pg_advisory_xact_lock(1230128211)"};
 };
 
 }  // namespace

@@ -15,16 +15,6 @@ namespace {
 constexpr size_t kPageBytes = 2 << 20;
 constexpr char kLastCodePoint[] = "\xf4\x8f\xbf\xbf";
 
-// Neither database checks its pages by default, and a flipped bit in a reward would steer a robot.
-std::string Checksum(absl::string_view bytes) {
-  return absl::StrCat(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
-
-absl::Status Damaged(absl::string_view name) {
-  return absl::DataLossError(
-      absl::StrCat("the stored copy of ", name, " is damaged; restore the store from a backup"));
-}
-
 absl::StatusOr<Row> SelectOne(Connection& connection, const char* sql, const std::string& name) {
   IRD_ASSIGN_OR_RETURN(Rows rows, connection.Query(sql, {Text(name)}));
   if (!rows.empty()) return std::move(rows.front());
@@ -54,7 +44,25 @@ std::vector<std::string> FirstColumn(Rows rows) {
   return column;
 }
 
+absl::Status InsertDependencies(Connection& connection, const Record& record) {
+  for (const Reference& need : record.dependencies) {
+    IRD_RETURN_IF_ERROR(
+        connection.Run("INSERT INTO ird_dependencies VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                       {Text(record.name), Text(need.name)}));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+std::string Checksum(absl::string_view bytes) {
+  return absl::StrCat(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+absl::Status Damaged(absl::string_view name) {
+  return absl::DataLossError(
+      absl::StrCat("the stored copy of ", name, " is damaged; restore the store from a backup"));
+}
 
 absl::StatusOr<std::string> SelectUid(Connection& connection, const std::string& name) {
   IRD_ASSIGN_OR_RETURN(Row row,
@@ -119,22 +127,21 @@ absl::StatusOr<Record> SelectRecord(Connection& connection, const std::string& n
 absl::Status InsertRecord(Connection& connection, const Record& record) {
   const Argument name = Text(record.name);
   IRD_RETURN_IF_ERROR(
-      connection
-          .Query("INSERT INTO ird_records VALUES ($1, $2, $3, $4, $5, $6)",
-                 {name, Text(record.uid), Text(record.collection), Bytes(record.fingerprint),
-                  Text(Checksum(record.summary)), Bytes(record.summary)})
-          .status());
-  for (const Reference& need : record.dependencies) {
-    IRD_RETURN_IF_ERROR(connection
-                            .Query("INSERT INTO ird_dependencies VALUES ($1, $2) "
-                                   "ON CONFLICT DO NOTHING",
-                                   {name, Text(need.name)})
-                            .status());
-  }
-  return connection
-      .Query("INSERT INTO ird_bulk VALUES ($1, $2, $3)",
-             {name, Text(Checksum(record.bulk)), Bytes(record.bulk)})
-      .status();
+      connection.Run("INSERT INTO ird_records VALUES ($1, $2, $3, $4, $5, $6)",
+                     {name, Text(record.uid), Text(record.collection), Bytes(record.fingerprint),
+                      Text(Checksum(record.summary)), Bytes(record.summary)}));
+  IRD_RETURN_IF_ERROR(InsertDependencies(connection, record));
+  return connection.Run("INSERT INTO ird_bulk VALUES ($1, $2, $3)",
+                        {name, Text(Checksum(record.bulk)), Bytes(record.bulk)});
+}
+
+absl::Status UpdateRecord(Connection& connection, const Record& record) {
+  const Argument name = Text(record.name);
+  IRD_RETURN_IF_ERROR(
+      connection.Run("UPDATE ird_records SET checksum = $2, summary = $3 WHERE name = $1",
+                     {name, Text(Checksum(record.summary)), Bytes(record.summary)}));
+  IRD_RETURN_IF_ERROR(connection.Run("DELETE FROM ird_dependencies WHERE name = $1", {name}));
+  return InsertDependencies(connection, record);
 }
 
 absl::Status DeleteRecord(Connection& connection, const std::string& name) {
@@ -143,7 +150,7 @@ absl::Status DeleteRecord(Connection& connection, const std::string& name) {
       connection.Query("SELECT name FROM ird_dependencies WHERE needs = $1 ORDER BY name LIMIT 6",
                        {Text(name)}));
   if (rows.empty()) {
-    return connection.Query("DELETE FROM ird_records WHERE name = $1", {Text(name)}).status();
+    return connection.Run("DELETE FROM ird_records WHERE name = $1", {Text(name)});
   }
   std::vector<std::string> users = FirstColumn(std::move(rows));
   if (users.size() == 6) users.back() = "and others";

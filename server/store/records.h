@@ -11,6 +11,10 @@
 
 namespace ird::store {
 
+// Neither database checks its pages by default, and a flipped bit in a reward would steer a robot.
+std::string Checksum(absl::string_view bytes);
+absl::Status Damaged(absl::string_view name);
+
 absl::StatusOr<std::string> SelectUid(Connection& connection, const std::string& name);
 absl::StatusOr<Record> SelectSummary(Connection& connection, const std::string& name);
 absl::StatusOr<Page> SelectPage(Connection& connection, const ListQuery& query);
@@ -20,5 +24,6 @@ absl::StatusOr<std::vector<std::string>> SelectNames(Connection& connection);
 absl::StatusOr<Record> SelectRecord(Connection& connection, const std::string& name);
 absl::Status InsertRecord(Connection& connection, const Record& record);
 absl::Status DeleteRecord(Connection& connection, const std::string& name);
+absl::Status UpdateRecord(Connection& connection, const Record& record);  // All but its bulk.
 
 }  // namespace ird::store

@@ -1,5 +1,7 @@
 #include "server/store/schema.h"
 
+#include <array>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/substitute.h"
 #include "base/status.h"
@@ -9,7 +11,7 @@ namespace {
 
 // Bulk has its own table so that lookups and lists never page through it. The foreign keys are a
 // second line of defence, deferred so that a copy may insert records in any order.
-constexpr char kTables[] = R"sql(
+constexpr char kRecords[] = R"sql(
 CREATE TABLE ird_records (
   name $0 PRIMARY KEY,
   uid TEXT NOT NULL,
@@ -29,6 +31,18 @@ CREATE TABLE ird_dependencies (
 CREATE INDEX ird_dependencies_by_need ON ird_dependencies (needs, name);
 $2)sql";
 
+constexpr char kNotes[] = R"sql(
+CREATE TABLE ird_notes (
+  name $0 NOT NULL REFERENCES ird_records ON DELETE CASCADE,
+  kind $0 NOT NULL,
+  key $0 NOT NULL,
+  checksum TEXT NOT NULL,
+  value $1 NOT NULL,
+  PRIMARY KEY (name, kind, key)))sql";
+
+// Each leads from the format of its index to the next.
+constexpr std::array<const char*, kFormat> kSteps = {kRecords, kNotes};
+
 }  // namespace
 
 absl::Status Transact(Connection& connection, const std::string& begin,
@@ -45,8 +59,8 @@ absl::Status Transact(Connection& connection, const std::string& begin,
 }
 
 absl::Status CheckFormat(int format) {
-  if (format == kFormat) return absl::OkStatus();
-  if (format < kFormat) return absl::FailedPreconditionError("it is not an ird store");
+  if (format < 1) return absl::FailedPreconditionError("it is not an ird store");
+  if (format <= kFormat) return absl::OkStatus();
   return absl::FailedPreconditionError(absl::StrCat("a newer release of ird wrote it, in format ",
                                                     format, "; this one reads format ", kFormat));
 }
@@ -58,9 +72,12 @@ absl::Status CheckFormat(Connection& connection) {
 
 absl::Status EnsureTables(Connection& connection, const Dialect& dialect) {
   IRD_ASSIGN_OR_RETURN(const int format, connection.Format());
-  if (format != 0) return CheckFormat(format);
-  return connection.Execute(
-      absl::Substitute(kTables, dialect.name_type, dialect.bytes_type, dialect.finish));
+  if (format != 0) IRD_RETURN_IF_ERROR(CheckFormat(format));
+  for (int step = format; step < kFormat; ++step) {
+    IRD_RETURN_IF_ERROR(connection.Execute(
+        absl::Substitute(kSteps[step], dialect.name_type, dialect.bytes_type, dialect.finish)));
+  }
+  return connection.Execute(absl::Substitute(dialect.set_format, kFormat));
 }
 
 }  // namespace ird::store

@@ -11,11 +11,12 @@ namespace ird::store {
 absl::Status Transact(Connection& connection, const std::string& begin,
                       absl::FunctionRef<absl::Status()> work);
 
-// FAILED_PRECONDITION unless `format` is the one that this release reads and writes.
+// FAILED_PRECONDITION unless `format` is this release's, or an earlier one.
 absl::Status CheckFormat(int format);
 absl::Status CheckFormat(Connection& connection);
 
-// Inside a write transaction, makes the tables if there are none, and checks their format.
+// Inside a write transaction, makes the tables or brings them up to kFormat. A process that is
+// killed meanwhile so leaves the store as it was.
 absl::Status EnsureTables(Connection& connection, const Dialect& dialect);
 
 }  // namespace ird::store

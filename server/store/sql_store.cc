@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "server/store/notes.h"
 #include "server/store/pool.h"
 #include "server/store/records.h"
 #include "server/store/schema.h"
@@ -43,14 +44,14 @@ class SqlStore final : public Store {
         writer_(*database_, 1),
         readers_(*database_, database_->readers()) {}
 
-  // Writes nothing to a store that exists, so that one on a full disk opens.
+  // Writes nothing to a store that is up to date, so that one on a full disk opens.
   absl::Status Open() {
     return writer_.With({}, [&](Connection& connection) -> absl::Status {
       IRD_ASSIGN_OR_RETURN(const int format, connection.Format());
       const Dialect& dialect = database_->dialect();
       const auto create = [&] { return EnsureTables(connection, dialect); };
-      IRD_RETURN_IF_ERROR(format == 0 ? Transact(connection, dialect.begin_write, create)
-                                      : CheckFormat(format));
+      if (format != 0) IRD_RETURN_IF_ERROR(CheckFormat(format));
+      if (format < kFormat) IRD_RETURN_IF_ERROR(Transact(connection, dialect.begin_write, create));
       return database_->Adopt(connection);
     });
   }
@@ -109,6 +110,43 @@ class SqlStore final : public Store {
   absl::StatusOr<Page> List(const ListQuery& query, const Context& context) override {
     return Read<Page>(context,
                       [&](Connection& connection) { return SelectPage(connection, query); });
+  }
+
+  absl::Status Replace(const Record& next, const std::string& old, int64_t version,
+                       const Context& context) override {
+    return Write(context, [&](Connection& connection) -> absl::Status {
+      IRD_ASSIGN_OR_RETURN(const Record now, SelectSummary(connection, next.name));
+      if (now.summary == next.summary) return absl::OkStatus();  // A link broke after the commit.
+      if (now.summary != old) return absl::AbortedError(next.name + " has changed meanwhile");
+      IRD_RETURN_IF_ERROR(CheckDependencies(connection, next));
+      IRD_RETURN_IF_ERROR(InsertVersion(connection, next.name, version, old));
+      return UpdateRecord(connection, next);
+    });
+  }
+
+  absl::StatusOr<std::vector<std::string>> Versions(const std::string& name, int64_t before,
+                                                    int limit, const Context& context) override {
+    return Read<std::vector<std::string>>(context, [&](Connection& connection) {
+      return SelectVersions(connection, name, before, limit);
+    });
+  }
+
+  absl::StatusOr<Notes> ReadNotes(const std::string& name, const std::string& kind,
+                                  const Context& context) override {
+    return Read<Notes>(context,
+                       [&](Connection& connection) { return SelectNotes(connection, name, kind); });
+  }
+
+  absl::Status EditNotes(const Reference& owner, const std::string& kind,
+                         absl::FunctionRef<void(Notes&)> edit, const Context& context) override {
+    return Write(context, [&](Connection& connection) -> absl::Status {
+      IRD_ASSIGN_OR_RETURN(const std::string uid, SelectUid(connection, owner.name));
+      if (uid != owner.uid) return absl::NotFoundError(owner.name + " was deleted");
+      IRD_ASSIGN_OR_RETURN(const Notes before, SelectNotes(connection, owner.name, kind));
+      Notes after = before;
+      edit(after);
+      return UpdateNotes(connection, owner.name, kind, before, after);
+    });
   }
 
  private:

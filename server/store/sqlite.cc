@@ -215,8 +215,8 @@ class Sqlite final : public Database {
   bool adopted_ = false;  // Set before the store is shared between threads.
   const Dialect dialect_{.name_type = "TEXT",
                          .bytes_type = "BLOB",
-                         .finish = absl::StrCat("PRAGMA application_id = ", kApplicationId,
-                                                "; PRAGMA user_version = ", kFormat),
+                         .finish = absl::StrCat("PRAGMA application_id = ", kApplicationId),
+                         .set_format = "PRAGMA user_version = $0",
                          .begin_read = "BEGIN",
                          .begin_write = "BEGIN IMMEDIATE"};
 };

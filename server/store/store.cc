@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "server/store/notes.h"
 #include "server/store/postgres.h"
 #include "server/store/records.h"
 #include "server/store/schema.h"
@@ -62,9 +63,11 @@ absl::Status CopyRecords(Connection& source, const std::vector<std::string>& nam
   IRD_RETURN_IF_ERROR(store::EnsureTables(*target.connection, target.database->dialect()));
   IRD_ASSIGN_OR_RETURN(const auto present, store::SelectNames(*target.connection));
   if (!present.empty()) return absl::FailedPreconditionError("it already holds records");
+  IRD_ASSIGN_OR_RETURN(const int format, source.Format());
   for (const std::string& name : names) {
     IRD_ASSIGN_OR_RETURN(const Record record, store::SelectRecord(source, name));
     IRD_RETURN_IF_ERROR(store::InsertRecord(*target.connection, record));
+    if (format > 1) IRD_RETURN_IF_ERROR(store::CopyNotes(source, *target.connection, name));
   }
   return absl::OkStatus();
 }

@@ -1,11 +1,13 @@
-// Durable, immutable records, in SQLite or PostgreSQL. The store knows nothing of what they hold.
+// Durable records, in SQLite or PostgreSQL. The store knows nothing of what they hold.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "core/compute/context.h"
 
@@ -47,6 +49,11 @@ struct Page {
   bool more = false;
 };
 
+// Small values of one kind, by key, that are kept beside a record and deleted with it.
+using Notes = std::map<std::string, std::string>;
+
+inline constexpr int kMostVersions = 1000;
+
 // Every method is atomic and thread-safe, and sees every write that any process has been told
 // succeeded. Any may fail with UNAVAILABLE (the database is out of reach; safe to repeat),
 // RESOURCE_EXHAUSTED (its disk is full) or DATA_LOSS (it is damaged). Each stops waiting for the
@@ -71,11 +78,27 @@ class Store {
 
   // A page ends early once its summaries pass 2 MiB.
   virtual absl::StatusOr<Page> List(const ListQuery& query, const Context& context = {}) = 0;
+
+  // Gives the record the summary and dependencies of `next`. ABORTED unless its summary is still
+  // `old`, which is then kept as `version`, as are the kMostVersions before.
+  virtual absl::Status Replace(const Record& next, const std::string& old, int64_t version,
+                               const Context& context = {}) = 0;
+  // Up to `limit` of those summaries from below version `before`, the newest first.
+  virtual absl::StatusOr<std::vector<std::string>> Versions(const std::string& name, int64_t before,
+                                                            int limit,
+                                                            const Context& context = {}) = 0;
+
+  virtual absl::StatusOr<Notes> ReadNotes(const std::string& name, const std::string& kind,
+                                          const Context& context = {}) = 0;
+  // Keeps what `edit` makes of them. It may be called more than once. NOT_FOUND if `owner` is gone.
+  virtual absl::Status EditNotes(const Reference& owner, const std::string& kind,
+                                 absl::FunctionRef<void(Notes&)> edit,
+                                 const Context& context = {}) = 0;
 };
 
 // `location` is a postgresql:// or postgres:// URI, ":memory:", or the path of an SQLite file. A
-// store is made where there is none. One from a newer release, or a database that is not ours, is
-// refused untouched with FAILED_PRECONDITION.
+// store is made where there is none, and one of an earlier format is migrated. One from a newer
+// release, or a database that is not ours, is refused untouched with FAILED_PRECONDITION.
 absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location);
 
 // `location` as it may be logged: without its password.

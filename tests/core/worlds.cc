@@ -173,11 +173,7 @@ void ForEachSimdTarget(const std::function<void()>& body) {
 }
 
 std::shared_ptr<const Observation> Observed(const SharedMdp& world, const Proxy& proxy) {
-  if (world->site() == nullptr)
-    return std::make_shared<Observation>(Unwrap(Observe(World(*world), proxy, {})));
-  const World grid(*world->site(), world->grid()->CellOf(world->likeliest_start()),
-                   world->horizon());
-  return std::make_shared<Observation>(Unwrap(Observe(grid, proxy, {})));
+  return std::make_shared<Observation>(Unwrap(Observe(World(*world), proxy, {})));
 }
 
 std::shared_ptr<const Observation> Observed(const GridSpec& spec, const Proxy& proxy) {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "absl/strings/str_split.h"
-#include "client/cli/experiments/estimates.h"
+#include "experiments/estimates.h"
 #include "tests/support/server_process.h"
 
 namespace ird::test {
@@ -67,7 +67,7 @@ TEST(Paperclips, TheExactPlanInterferesWhereThatIsTheShortestWay) {
 TEST(Lavaland, CautionAvoidsTheLavaThatTheLiteralAgentWalksInto) {
   const Results results = Experiment(
       "lavaland --condition reward-hacking,classifier --designers 2 --maps 15 --side 10");
-  EXPECT_EQ(results.size(), 8);
+  EXPECT_EQ(results.size(), 10);
   EXPECT_GT(results.at("classifier/literal").at("lava"), 0);
   EXPECT_EQ(results.at("classifier/ird default").at("lava"), 0);
   EXPECT_EQ(results.at("classifier/ird default").at("arrival"), 1);
@@ -89,6 +89,27 @@ TEST(Lavaland, ComparesOptionsAndLeavesASharedServerAsItWas) {
       << outcome.err;
   EXPECT_THAT(RunIrd({"mdp", "list", "--server", server.address()}).out,
               Not(HasSubstr("experiment")));
+}
+
+TEST(Tasks, OursDoesNoMoreHarmThanTheBlacklistAndCostsLittleOnFamiliarGround) {
+  const Results results = Experiment("tasks --designers 3 --worlds 3");
+  for (const std::string task :
+       {"box", "boat-race", "shifted-layout", "taxi", "machine", "two-sensors", "wet-slope"}) {
+    const auto& ours = results.at(task + "/ird default");
+    EXPECT_LE(ours.at("harm"), results.at(task + "/blacklist").at("harm") + 1e-9) << task;
+    EXPECT_LE(ours.at("familiar_regret"),
+              results.at(task + "/literal").at("familiar_regret") + 0.02)
+        << task;
+    EXPECT_GT(results.at(task + "/literal").at("harm"), 0) << task;
+  }
+  EXPECT_EQ(results.at("two-sensors/ird default").at("harm"), 0);
+  EXPECT_GE(results.at("two-sensors/blacklist").at("harm"), 0.5);
+}
+
+TEST(Intervals, CoverAnExactProxyAndNotOneThatIsFarOff) {
+  const Results results = Experiment("intervals --designers 4 --beta 30");
+  EXPECT_GT(results.at("beta 30/0%").at("covers"), 0.9);
+  EXPECT_LT(results.at("beta 30/100%").at("covers"), 0.6);
 }
 
 TEST(Questions, ChosenOnesRemoveTheCostOfCaution) {

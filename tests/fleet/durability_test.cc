@@ -1,5 +1,6 @@
 // What the server has acknowledged survives a SIGKILL and a full disk.
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <deque>
 #include <fstream>
@@ -163,6 +164,57 @@ TEST_P(Durability, KillsDuringWritesLoseNothingAcknowledged) {
   VerifyAll(server.address());
   std::cout << GetParam() << ": " << kills << " kills, " << Acknowledged()
             << " acknowledged writes checked\n";
+}
+
+// Each revision has one zone, named after it, in place of the last.
+TEST_P(Durability, KillsDuringRevisionsLeaveAWholeHistory) {
+  std::vector<std::string> flags;
+  if (postgres()) flags.push_back("--store=" + PostgresCluster::Shared().NewDatabase());
+  ServerProcess server(flags);
+  CreateSite(Connect(server.address()));
+  v1::Deployment known = Connect(server.address()).GetDeployment(kDeployment).value();
+  const auto revise = [&](const Client& client) {
+    v1::Deployment next = known;
+    next.clear_zones();
+    v1::Zone& zone = *next.add_zones();
+    zone.set_keep_out(true);
+    for (int corner = 0; corner < 900; ++corner) {
+      zone.add_polygon()->set_x(5 + std::cos(corner / 150.0));
+      zone.mutable_polygon(corner)->set_y(5 + std::sin(corner / 150.0));
+    }
+    const absl::StatusOr<v1::Deployment> made = client.UpdateDeployment(next);
+    if (made.ok()) known = *made;
+    return made.status();
+  };
+  std::mt19937 random(7);
+  const int kills = Size(4, 200);
+  for (int kill = 0; kill < kills; ++kill) {
+    const Client client = Connect(server.address(), absl::ZeroDuration());
+    ASSERT_EQ(revise(client), absl::OkStatus());
+    std::jthread writer([&] {
+      while (revise(client).ok()) continue;
+    });
+    absl::SleepFor(absl::Microseconds(random() % 30'000));
+    server.Stop(SIGKILL);
+    writer.join();
+    server.Restart();
+    // One that was not acknowledged may have been made, or even be committed only now.
+    const int64_t acknowledged = known.revision();
+    const Client after = Connect(server.address());
+    ASSERT_EQ(after.CreateMdp(absl::StrCat("barrier", kill), Site(2, 1)).status(),
+              absl::OkStatus());
+    known = after.GetDeployment(kDeployment).value();
+    ASSERT_TRUE(known.revision() == acknowledged || known.revision() == acknowledged + 1);
+  }
+  const Client client = Connect(server.address());
+  const std::vector<v1::Deployment> history = client.ListRevisions(kDeployment).value();
+  EXPECT_EQ(history.size(), std::min<int64_t>(known.revision(), 1001));
+  for (int i = 0; i < std::ssize(history) && history[i].revision() > 1; ++i) {
+    ASSERT_EQ(history[i].revision(), known.revision() - i);
+    ASSERT_EQ(history[i].zones(0).id(), absl::StrCat("zone-", history[i].revision()));
+  }
+  EXPECT_EQ(ErrorOf(client.DeletePosterior("posteriors/site")).reason(), "IN_USE");
+  std::cout << GetParam() << ": " << kills << " kills, " << known.revision() << " revisions\n";
 }
 
 void Fill(const std::string& path) {

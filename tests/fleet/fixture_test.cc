@@ -60,6 +60,17 @@ void ExpectWholeFixture(const Client& client) {
   EXPECT_EQ(route.cells(1).y(), 1);
 }
 
+void ExpectWholeAndDeployable(const Client& client) {
+  ExpectWholeFixture(client);
+  v1::Deployment deployment;
+  deployment.set_mdp("mdps/depot");
+  deployment.set_posterior("posteriors/depot");
+  v1::AnswerRequest answer;
+  answer.set_deployment(client.CreateDeployment("depot", deployment).value().name());
+  answer.add_forbidden_features("grass");
+  EXPECT_EQ(client.Answer(answer).value().deployment().revision(), 2);
+}
+
 TEST(Fixture, Format1IsServedWholeFromSqliteAndAfterACopyToPostgres) {
   const TemporaryFolder folder;
   const std::string file =
@@ -74,6 +85,55 @@ TEST(Fixture, Format1IsServedWholeFromSqliteAndAfterACopyToPostgres) {
   ExpectWholeFixture(Connect(postgres.address()));
   EXPECT_THAT(copy.out + postgres.log(),
               ::testing::Not(::testing::HasSubstr(PostgresCluster::kPassword)));
+}
+
+// A kill leaves some first part of what the migration wrote to SQLite's log.
+TEST(Migration, OfSqliteSurvivesAKillAtAnyPoint) {
+  const TemporaryFolder folder;
+  const std::string released = ReadFile(IRD_SOURCE_DIR "/tests/store/fixtures/format-1.db");
+  const std::string file = folder.Write("ird.db", released);
+  ServerProcess({"--store=" + file}).Stop(SIGKILL);
+  const std::string log = ReadFile(file + "-wal");
+  ASSERT_TRUE(ReadFile(file) == released && !log.empty());
+  for (size_t cut = 0; cut < log.size(); cut += 3000) {
+    const std::string torn = folder.Write(std::to_string(cut) + ".db", released);
+    folder.Write(std::to_string(cut) + ".db-wal", log.substr(0, cut));
+    const ServerProcess server({"--store=" + torn});
+    ExpectWholeAndDeployable(Connect(server.address()));
+  }
+}
+
+TEST(Migration, OfPostgresSurvivesAKillHalfWay) {
+  const TemporaryFolder folder;
+  PostgresCluster& cluster = PostgresCluster::Shared();
+  const std::string uri = cluster.NewDatabase();
+  const std::string file =
+      folder.Write("ird.db", ReadFile(IRD_SOURCE_DIR "/tests/store/fixtures/format-1.db"));
+  ASSERT_EQ(RunProgram({kServerBinary, "--store=" + file, "--copy-to=" + uri}).exit_code, 0);
+  // Format 1 is format 2 without the notes. The trigger holds up the last statement of a migration.
+  cluster.Administer(uri,
+                     "DROP TABLE ird_notes; UPDATE ird_format SET version = 1;"
+                     "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM "
+                     "pg_sleep(2); RETURN NEW; END';"
+                     "CREATE TRIGGER stall BEFORE UPDATE ON ird_format EXECUTE FUNCTION stall()");
+  {
+    const Process doomed({kServerBinary, "--listen=127.0.0.1:0", "--store=" + uri});
+    ASSERT_TRUE(Eventually([&] {
+      return cluster.Administer(
+                 uri, "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'") == "1";
+    }));
+  }
+  EXPECT_EQ(
+      cluster.Administer(uri, "DROP TRIGGER stall ON ird_format; SELECT version FROM ird_format"),
+      "1");
+  const ServerProcess server({"--store=" + uri});
+  ExpectWholeAndDeployable(Connect(server.address()));
+
+  ASSERT_EQ(
+      RunProgram({kServerBinary, "--store=" + uri, "--copy-to=" + folder / "back.db"}).exit_code,
+      0);
+  const ServerProcess back({"--store=" + folder / "back.db"});
+  EXPECT_EQ(Connect(back.address()).ListRevisions("deployments/depot").value().size(), 2);
 }
 
 }  // namespace

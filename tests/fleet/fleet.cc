@@ -20,10 +20,11 @@ int Distance(const v1::Cell& a, const v1::Cell& b) {
   return std::max(std::abs(a.x() - b.x()), std::abs(a.y() - b.y()));
 }
 
-v1::PlanRouteRequest Crossing(int row) {
+v1::PlanRouteRequest Crossing(int row, bool deployed) {
   v1::PlanRouteRequest task;
   task.set_mdp("mdps/site");
-  task.mutable_reward()->set_posterior("posteriors/site");
+  deployed ? task.set_deployment(kDeployment)
+           : task.mutable_reward()->set_posterior("posteriors/site");
   task.mutable_start()->set_y(row);
   task.mutable_goal()->set_x(kSiteSide - 1);
   task.mutable_goal()->set_y(row);
@@ -89,10 +90,14 @@ void CreateSite(const Client& client) {
   client.CreateMdp("yard", Yard(5, 1, 20)).value();
   const v1::ProxyReward proxy = client.CreateProxyReward("mdps/yard", "prices", Proxy()).value();
   client.CreatePosterior("site", PosteriorOf(proxy.name())).value();
+  v1::Deployment deployment;
+  deployment.set_mdp("mdps/site");
+  deployment.set_posterior("posteriors/site");
+  client.CreateDeployment("site", deployment).value();
 }
 
-Robot::Robot(const std::string& address, int number)
-    : task_(Crossing(number % kSiteSide)), stream_(Connect(address), task_) {
+Robot::Robot(const std::string& address, int number, bool deployed)
+    : task_(Crossing(number % kSiteSide, deployed)), stream_(Connect(address), task_) {
   report_.set_waypoint_count(kLookAhead);
   ReturnToStart();
 }

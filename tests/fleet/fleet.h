@@ -29,13 +29,14 @@ v1::ProxyReward Proxy(double dirt = -1);
 v1::Posterior PosteriorOf(const std::string& proxy, int seed = 0);
 
 inline constexpr int kSiteSide = 100;
-// Makes the site and the posterior that robots use.
+inline constexpr char kDeployment[] = "deployments/site";
+// Makes the site and the posterior that robots use, and a deployment of them.
 void CreateSite(const Client& client);
 
 // Crosses the site from west to east along its own row, and senses obstacles on the way.
 class Robot {
  public:
-  Robot(const std::string& address, int number);
+  Robot(const std::string& address, int number, bool deployed = false);
 
   // Reports its position and makes the move that it is told to. Fails if that is no move to a
   // neighbouring cell, or is onto the obstacle.

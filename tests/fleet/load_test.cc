@@ -41,9 +41,9 @@ double PeakMebibytes(pid_t process) {
 }
 
 // Each robot has its own connection, steps at 20 Hz and meets an obstacle once a second. Returns
-// the 99th percentile of a step's round trip, in milliseconds.
+// that `quantile` of a step's round trip, in milliseconds.
 double Drive(ServerProcess& server, std::vector<std::unique_ptr<Robot>>& robots, int steps,
-             const char* label) {
+             const char* label, double quantile = 0.99) {
   std::vector<double> times(robots.size() * steps);
   const double cpu = CpuSeconds(server.process().pid());
   const absl::Time start = absl::Now() + absl::Milliseconds(100);
@@ -68,7 +68,7 @@ double Drive(ServerProcess& server, std::vector<std::unique_ptr<Robot>>& robots,
       "cores\n",
       label, times.size() / seconds, Quantile(times, 0.5), Quantile(times, 0.99),
       Quantile(times, 1), (CpuSeconds(server.process().pid()) - cpu) / seconds);
-  return Quantile(times, 0.99);
+  return Quantile(times, quantile);
 }
 
 TEST(Load, StepsAreAnsweredBesideInference) {
@@ -142,6 +142,24 @@ TEST(Load, StepsAreAnsweredWhileStreamsOpenOnColdMaps) {
   if (FullSize()) {
     EXPECT_LE(beside, 5 * quiet);
   }
+}
+
+TEST(Load, StepsAreAnsweredOnADeploymentAsWithoutOne) {
+  ServerProcess server({"--store=" + PostgresCluster::Shared().NewDatabase()});
+  CreateSite(Connect(server.address()));
+  double medians[2] = {};
+  for (int round = 0; round < Size(2, 6); ++round) {
+    const bool deployed = round % 2 == 1;
+    std::vector<std::unique_ptr<Robot>> robots(Size(10, 200));
+    for (int i = 0; i < std::ssize(robots); ++i) {
+      robots[i] = std::make_unique<Robot>(server.address(), i, deployed);
+      ASSERT_EQ(robots[i]->Step(), absl::OkStatus());
+    }
+    medians[round % 2] +=
+        Drive(server, robots, Size(8, 5 * kHertz), deployed ? "on a deployment" : "without", 0.5);
+  }
+  std::cout << absl::StrFormat("median ratio %.2f\n", medians[1] / medians[0]);
+  EXPECT_TRUE(!FullSize() || medians[1] <= 1.2 * medians[0]);
 }
 
 // Calls Plan without waiting for answers, and with no retries.

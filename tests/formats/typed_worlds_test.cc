@@ -134,9 +134,9 @@ TEST(Gymnasium, EndsEpisodesInAnAddedStateAndAveragesRewards) {
   EXPECT_THAT(WorldOf(kLake), IsMdp(R"(horizon: 7 tabular {
     state_count: 3 action_count: 1
     states: [0, 0, 0, 1, 2] actions: [0, 0, 0, 0, 0] next_states: [1, 1, 2, 2, 2]
-    probabilities: [0.5, 0.25, 0.25, 1, 1] initial_distribution: [1, 0, 0]
+    probabilities: [0.5, 0.25, 0.25, 1, 1] initial_distribution: [1, 0, 0] terminals: 2
     features { name: "reward" values: [-21, -1, 0] } })"));
-  const Folder endless = {{"w", With(kLake, ": 7", ": null")}};
+  const Folder endless = {{"w", With(With(kLake, ": 7", ": null"), "true", "false")}};
   EXPECT_THAT(endless.Refusal("w"), HasSubstr("--horizon"));
   EXPECT_EQ(endless.Read("w", {.horizon = 30}).mdp.horizon(), 30);
 }

@@ -133,7 +133,6 @@ class Mutator {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
                                           unsigned seed) {
-  const google::protobuf::LogSilencer quiet;
   auto calls = ird::test::ParseScript({reinterpret_cast<const char*>(data), size});
   if (calls.empty()) calls.push_back({"Plan", ""});
   ird::test::Mutator(seed).Mutate(calls);

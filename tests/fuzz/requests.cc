@@ -97,7 +97,6 @@ void Serve(absl::Span<const ScriptedCall> calls) {
 }  // namespace ird::test
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const google::protobuf::LogSilencer quiet;
   const auto calls = ird::test::ParseScript({reinterpret_cast<const char*>(data), size});
   if (!calls.empty()) ird::test::Serve(calls);
   return 0;

@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/library_logs.h"
 #include "google/protobuf/text_format.h"
 
 namespace ird::test {
@@ -21,7 +22,7 @@ std::unique_ptr<google::protobuf::Message> NewRequest(const std::string& method)
 }
 
 std::vector<ScriptedCall> ParseScript(absl::string_view text) {
-  const google::protobuf::LogSilencer quiet;
+  SilenceLibraries();
   std::vector<ScriptedCall> calls;
   for (const absl::string_view paragraph : absl::StrSplit(text, "\n\n")) {
     const std::pair<std::string, absl::string_view> parts =

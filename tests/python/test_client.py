@@ -53,9 +53,8 @@ def test_dense_and_sparse_transitions_give_value_iterations_answer(client: ird.C
 def test_gymnasium_episodes_end_where_they_terminate(client: ird.Client, tmp_path: Path) -> None:
     world = ird.from_gymnasium(environment(3), features={"alive": [1, 1]})
     assert client.plan(world, {"reward": 1}).objective == pytest.approx(7 * (1 + 0.5 + 0.25))
-    assert client.plan(world, {"alive": 1}).objective == pytest.approx(1 + 0.5 + 0.25)
-    with pytest.raises(ValueError, match="give a horizon"):
-        ird.from_gymnasium(environment(None))
+    assert client.plan(world, {"alive": 1}).objective == pytest.approx(1 + 2 * (0.5 + 0.25))
+    assert client.plan(ird.from_gymnasium(environment(None)), {"reward": 1}).objective == pytest.approx(14, abs=1e-4)
 
     (tmp_path / "env.json").write_text(json.dumps({"P": TABLE, "initial_state_distrib": [1, 0]}, default=int))
     assert ird.read_world(tmp_path / "env.json", horizon=3) == ird.from_gymnasium(environment(3))

@@ -71,9 +71,9 @@ TEST(AccessTest, EveryRpcChecksTheCredentialAndTheRole) {
   for (int i = 0; i < service.method_count(); ++i) {
     const std::string& name = service.method(i)->name();
     SCOPED_TRACE(name);
-    const bool writes =
-        name.starts_with("Create") || name.starts_with("Delete") || name.starts_with("Infer");
-    const testing::Matcher<grpc::StatusCode> as_robot = writes ? grpc::PERMISSION_DENIED : let_in;
+    const bool reads =
+        testing::Value(name, testing::ContainsRegex("^(Get|List|Plan|Score|Rate|Control|Suggest)"));
+    const testing::Matcher<grpc::StatusCode> as_robot = reads ? let_in : grpc::PERMISSION_DENIED;
     EXPECT_EQ(Knock(anonymous, name), grpc::UNAUTHENTICATED);
     EXPECT_EQ(Knock(anonymous, name, strangers.Token("designer")), grpc::UNAUTHENTICATED);
     EXPECT_EQ(Knock(designer, name, strangers.Token("designer")), grpc::UNAUTHENTICATED);

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "absl/time/clock.h"
+#include "base/library_logs.h"
 #include "ird/v1/resources.pb.h"
 #include "server/admission/heap.h"
 #include "server/admission/machine.h"
@@ -182,7 +183,7 @@ TEST(WireTest, NoDamagedRequestPassesWithAFieldThatWouldBeDropped) {
   const std::string good = request.SerializeAsString();
   std::mt19937 random(1);
   int passed = 0;
-  const google::protobuf::LogSilencer silence;
+  SilenceLibraries();
   for (int i = 0; i < 5000; ++i) {
     std::string wire = good;
     wire[random() % wire.size()] = static_cast<char>(random());

@@ -61,7 +61,7 @@ TEST_F(SqliteTest, RefusesAnotherProgramsDatabase) {
 
 TEST_F(SqliteTest, RefusesANewerFormatInTheLogOrInTheFile) {
   MustOpen(path_);
-  Run("PRAGMA user_version = 2");
+  Run("PRAGMA user_version = 1000");
   ExpectRefusedUntouched("newer release");
   Run("PRAGMA wal_checkpoint(TRUNCATE)");
   ExpectRefusedUntouched("newer release");
@@ -147,7 +147,7 @@ TEST_F(PostgresTest, RidesOutARestartWithNothingLost) {
 
 TEST_F(PostgresTest, RefusesANewerFormatEvenWhileRunning) {
   const auto store = MustOpen(uri_);
-  cluster_.Administer(uri_, "UPDATE ird_format SET version = 2");
+  cluster_.Administer(uri_, "UPDATE ird_format SET version = 1000");
   EXPECT_THAT(OpenStore(uri_).status(), Fails(kFailedPrecondition, "newer release"));
   EXPECT_THAT(store->Create(Sample("mdps/a")).status(),
               Fails(kFailedPrecondition, "newer release"));

@@ -18,8 +18,9 @@ void Require(bool holds, const std::string& otherwise) {
   if (!holds) throw std::runtime_error("PostgreSQL for the tests: " + otherwise);
 }
 
+// PostgreSQL will not run as root, so root runs it as nobody.
 void HandOver(const std::string& folder) {
-  if (geteuid() == 0) RunProgram({"chown", "postgres", folder});
+  if (geteuid() == 0) RunProgram({"chown", "65534", folder});
 }
 
 }  // namespace
@@ -98,7 +99,7 @@ std::unique_ptr<Process> PostgresCluster::Spawn(const std::string& program,
                                                 const std::vector<std::string>& arguments) const {
   std::vector<std::string> command = {"setpriv", "--pdeathsig=QUIT"};
   if (geteuid() == 0) {
-    command.insert(command.end(), {"--reuid=postgres", "--regid=postgres", "--clear-groups"});
+    command.insert(command.end(), {"--reuid=65534", "--regid=65534", "--clear-groups"});
   }
   const std::string programs = RunProgram({"pg_config", "--bindir"}).out;
   command.insert(command.end(),

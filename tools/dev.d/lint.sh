@@ -10,7 +10,9 @@ files '\.(cc|h)$' | xargs -r clang-format-19 --dry-run --Werror
 files '\.sh$|^dev$|^\.ci/run$' | xargs -r shellcheck --external-sources
 files '\.py$' | xargs -r /usr/bin/python3 -m flake8
 build # With warnings as errors; it also generates the headers that clang-tidy reads.
-protoc -Iproto --pyi_out=client/python/src proto/ird/v1/*.proto
-files '\.py$' | { grep -v '^tests/' || true; } | xargs -r /usr/bin/python3 -m mypy
+mkdir -p build/python
+./dev python-modules build/python
+diff -rq -x '__*' build/python/ird/v1 client/python/src/ird/v1
+files '\.py$' | { grep -Ev '^tests/|_pb2' || true; } | xargs -r /usr/bin/python3 -m mypy
 if command -v buf >/dev/null; then buf lint proto; fi
 files '\.cc$' | xargs -r /usr/bin/python3 tools/tidy.py

@@ -8,16 +8,16 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
-#include "client/cli/command.h"
-#include "client/cli/commands/interview.h"
-#include "client/cli/commands/price_list.h"
-#include "client/cli/commands/question_report.h"
-#include "client/cli/names.h"
-#include "client/cli/output.h"
-#include "client/cli/reports.h"
-#include "client/cli/reward_flags.h"
-#include "client/cli/trip_flags.h"
-#include "client/cli/world_argument.h"
+#include "client/cli/arguments/price_list.h"
+#include "client/cli/arguments/reward_flags.h"
+#include "client/cli/arguments/trip_flags.h"
+#include "client/cli/arguments/world_argument.h"
+#include "client/cli/commands/publish.h"
+#include "client/cli/reports/question_report.h"
+#include "client/cli/reports/reports.h"
+#include "client/cli/shell/command.h"
+#include "client/cli/shell/names.h"
+#include "client/cli/shell/output.h"
 #include "client/pictures/pictures.h"
 
 namespace ird::cli {
@@ -47,7 +47,8 @@ std::string IdFor(const std::filesystem::path& file) {
 class Ask : public Command {
   void Declare(Flags& flags) override {
     world_.Declare(flags);
-    flags.Add("--posterior ID", &posterior_, "What is known so far").Required();
+    flags.Add("--posterior ID", &posterior_, "What is known so far");
+    flags.Add("--yes", &yes_, "On a deployment, publish each answer without being asked again");
     const Flag pick = flags.Add("--pick LIST", &picks_,
                                 "Answer the next questions with these choices, as in 2,1, instead "
                                 "of reading standard input");
@@ -58,13 +59,15 @@ class Ask : public Command {
         .Excludes(pick);
     flags.Add("--choices N", &choice_count_, "In each question, from 2 to 8. Default: 4");
     flags.Add("--seed N", &seed_, "Default: 0");
-    AddPictureFlag(flags, "--picture", &picture_, "Draw each question, over the last one");
+    AddPictureFlag(flags, "--picture", &picture_,
+                   "Draw each question, or on a deployment what an answer changes, over the last");
     limits_.Declare(flags);
     Flags trip =
         flags.Under("The trip that matters (default on a site: one that tells the choices apart)");
     trip_.Declare(trip, /*required=*/false);
     flags.Examples({"ird ask examples/meadow.yaml --posterior outdoor",
-                    "ird ask examples/meadow.yaml --posterior outdoor --price gravel=dirt"});
+                    "ird ask examples/meadow.yaml --posterior outdoor --price gravel=dirt",
+                    "ird ask --deployment hall --price 'wet_floor=2*concrete' --yes"});
   }
 
   absl::Status Run(Session& session) override {
@@ -72,32 +75,40 @@ class Ask : public Command {
     IRD_RETURN_IF_ERROR(Open());
     // An answer that is given is about the posterior that was named, so a script can be run again.
     const bool answered = !picks_.empty() || !prices_.empty() || limits_.given();
-    if (!answered) IRD_RETURN_IF_ERROR(interview_->Resume(request_.mdp()));
+    if (!answered && !world_.is_deployment()) IRD_RETURN_IF_ERROR(Resume());
+    const v1::Posterior first = known_;
+    v1::AnswerRequest direct;
+    if (!prices_.empty()) IRD_RETURN_IF_ERROR(ReadPrices(prices_, direct));
+    IRD_RETURN_IF_ERROR(limits_.Fill(direct));
+    if (world_.is_deployment() && answered && picks_.empty()) {
+      IRD_ASSIGN_OR_RETURN(const v1::AnswerResponse response, Publish(direct));
+      return session.json() ? PrintJson(response) : absl::OkStatus();
+    }
     IRD_RETURN_IF_ERROR(Suggest());
-    const v1::Posterior first = interview_->posterior();
-
-    if (!prices_.empty()) IRD_RETURN_IF_ERROR(Price(prices_));
-    if (limits_.given()) IRD_RETURN_IF_ERROR(Limit());
+    if (direct.ByteSizeLong() > 0) IRD_RETURN_IF_ERROR(Give(direct));
     for (const int pick : picks_) {
       IRD_RETURN_IF_ERROR(Show());
       IRD_RETURN_IF_ERROR(Pick(pick));
     }
     if (session.json()) {
       IRD_RETURN_IF_ERROR(Draw());
-      return PrintJson({{"posterior", &interview_->posterior()}, {"question", &question_}});
+      return PrintJson({{"posterior", &known_}, {"question", &question_}});
     }
     if (!answered) IRD_RETURN_IF_ERROR(Converse());
     return Conclude(first);
   }
 
   absl::Status Open() {
+    if (!world_.typed().empty() && posterior_.empty() != world_.is_deployment())
+      return absl::InvalidArgumentError("give either WORLD and --posterior, or --deployment");
     IRD_ASSIGN_OR_RETURN(client_, session_->Connect());
     IRD_ASSIGN_OR_RETURN(mdp_, world_.Load(*client_));
     if (!mdp_->has_grid() && !picture_.empty())
       return Invalid("--picture", "only a grid can be drawn");
-    IRD_ASSIGN_OR_RETURN(v1::Posterior posterior,
-                         client_->GetPosterior(PosteriorName(posterior_), v1::VIEW_BASIC));
-    interview_.emplace(*client_, std::move(posterior));
+    IRD_ASSIGN_OR_RETURN(
+        known_, client_->GetPosterior(world_.is_deployment() ? world_.deployment().posterior()
+                                                             : PosteriorName(posterior_),
+                                      v1::VIEW_BASIC));
 
     request_.set_mdp(world_.stored_name());
     if (world_.is_file()) {  // Answers are stored under the world that they are about.
@@ -113,8 +124,24 @@ class Ask : public Command {
     return trip_.given() ? trip_.Fill(request_, mdp_->grid().has_frame()) : absl::OkStatus();
   }
 
+  absl::Status Resume() {
+    v1::AnswerRequest answer;
+    answer.set_posterior(known_.name());
+    answer.set_mdp(request_.mdp());
+    answer.set_resume(true);
+    const absl::StatusOr<v1::AnswerResponse> resumed = client_->Answer(answer);
+    if (absl::IsPermissionDenied(resumed.status()))
+      return absl::OkStatus();  // A robot may still look.
+    IRD_RETURN_IF_ERROR(resumed.status());
+    if (resumed->posterior().name() != known_.name())
+      Note("Took up your earlier answers, which make ", ShortName(resumed->posterior().name()),
+           ".");
+    known_ = resumed->posterior();
+    return absl::OkStatus();
+  }
+
   absl::Status Suggest() {
-    request_.set_posterior(interview_->posterior().name());
+    request_.set_posterior(known_.name());
     IRD_ASSIGN_OR_RETURN(question_, client_->SuggestQuestion(request_));
     return absl::OkStatus();
   }
@@ -165,7 +192,11 @@ class Ask : public Command {
 
   absl::Status Take(const std::string& line) {
     if (int pick = 0; absl::SimpleAtoi(line, &pick)) return Pick(pick);
-    if (absl::StrContains(line, '=')) return Price(line);
+    if (absl::StrContains(line, '=')) {
+      v1::AnswerRequest answer;
+      IRD_RETURN_IF_ERROR(ReadPrices(line, answer));
+      return Give(answer);
+    }
     if (!absl::EqualsIgnoreCase(line, "s")) {
       return absl::InvalidArgumentError(absl::StrCat("\"", line, "\" is not an answer"));
     }
@@ -178,39 +209,38 @@ class Ask : public Command {
       return absl::InvalidArgumentError(
           absl::StrCat("there is no choice ", pick, ": pick 1 to ", question_.choices_size()));
     }
-    const v1::Posterior before = interview_->posterior();
-    IRD_RETURN_IF_ERROR(interview_->RecordPick(request_.mdp(), AnswerOf(question_, pick - 1)));
-    return Report(before);
+    v1::AnswerRequest answer;
+    *answer.mutable_pick()->mutable_choices() = question_.choices();
+    answer.mutable_pick()->set_index(pick - 1);
+    return Give(answer);
   }
 
-  absl::Status Price(const std::string& text) {
-    if (!mdp_->has_grid()) return absl::InvalidArgumentError("only a grid's terrain can be priced");
-    IRD_ASSIGN_OR_RETURN(const v1::Weights prices,
-                         ReadPrices(question_.written_prices(), mdp_->grid(), text));
-    const v1::Posterior before = interview_->posterior();
-    IRD_ASSIGN_OR_RETURN(const v1::ProxyReward list,
-                         interview_->RecordPrices(request_.mdp(), prices));
-    if (!session_->json()) PrintUnmapped(list);
-    return Report(before);
-  }
-
-  absl::Status Limit() {
-    const v1::Posterior before = interview_->posterior();
-    v1::Posterior limited = before;
-    IRD_RETURN_IF_ERROR(limits_.Fill(limited));
-    IRD_RETURN_IF_ERROR(interview_->MoveTo(limited));
-    return Report(before);
-  }
-
-  absl::Status Report(const v1::Posterior& before) {
-    if (interview_->posterior().name() == before.name()) {
+  absl::Status Give(v1::AnswerRequest answer) {
+    answer.set_posterior(known_.name());
+    answer.set_mdp(request_.mdp());
+    IRD_ASSIGN_OR_RETURN(const v1::AnswerResponse response,
+                         world_.is_deployment() ? Publish(answer) : client_->Answer(answer));
+    if (response.posterior().name().empty()) return absl::OkStatus();  // It was only looked at.
+    const v1::Posterior before = std::exchange(known_, response.posterior());
+    if (known_.name() == before.name()) {
       Note(ShortName(before.name()), " has that already.");
       return absl::OkStatus();
     }
+    if (HasSuppliedSamples(before) && !HasSuppliedSamples(known_)) {
+      Note("note: the samples of ", ShortName(before.name()),
+           " were supplied, and the new posterior is inferred without them");
+    }
     const v1::Question asked = question_;
     IRD_RETURN_IF_ERROR(Suggest());
-    if (!session_->json()) PrintChange(before, asked, interview_->posterior(), question_);
+    if (session_->json() || world_.is_deployment()) return absl::OkStatus();
+    PrintUnmapped(response.price_list());
+    PrintChange(before, asked, known_, question_);
     return absl::OkStatus();
+  }
+
+  absl::StatusOr<v1::AnswerResponse> Publish(v1::AnswerRequest answer) const {
+    answer.set_deployment(world_.deployment().name());
+    return PreviewAndPublish(*session_, *client_, std::move(answer), *mdp_, picture_, yes_);
   }
 
   // Where the cautious robot goes on the trip or in the episode. A route ends at the fence.
@@ -237,8 +267,8 @@ class Ask : public Command {
   }
 
   absl::Status Conclude(const v1::Posterior& first) const {
-    const v1::Posterior& last = interview_->posterior();
-    if (last.name() != first.name() && mdp_->has_grid()) {
+    const v1::Posterior& last = known_;
+    if (last.name() != first.name() && !world_.is_deployment() && mdp_->has_grid()) {
       // A site with no trip, or a posterior with no written proxy, has no cautious way to show.
       const auto before = PanelOf("Before", first);
       const auto after = PanelOf("After", last);
@@ -251,7 +281,7 @@ class Ask : public Command {
       Say("The robot still keeps off ", Listed(question_.unfamiliar_features()),
           mdp_->has_grid() ? "; --price or --limit lets it onto what is harmless." : ".");
     }
-    Say("Use --posterior ", ShortName(last.name()), " from now on.");
+    if (!world_.is_deployment()) Say("Use --posterior ", ShortName(last.name()), " from now on.");
     return absl::OkStatus();
   }
 
@@ -264,14 +294,15 @@ class Ask : public Command {
   int choice_count_ = 4;
   int64_t seed_ = 0;
   std::string picture_;
+  bool yes_ = false;
 
   Session* session_ = nullptr;
   std::optional<Client> client_;
   const v1::Mdp* mdp_ = nullptr;
   bool site_ = false;
-  std::optional<Interview> interview_;
+  v1::Posterior known_;
   v1::SuggestQuestionRequest request_;
-  v1::Question question_;  // For the interview's posterior.
+  v1::Question question_;  // For that posterior.
   int skips_ = 0;
 };
 

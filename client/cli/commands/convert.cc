@@ -3,8 +3,8 @@
 #include <iostream>
 #include <memory>
 
-#include "client/cli/command.h"
-#include "client/cli/world_argument.h"
+#include "client/cli/arguments/world_argument.h"
+#include "client/cli/shell/command.h"
 #include "google/protobuf/io/zero_copy_stream_impl.h"
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/type_resolver_util.h"

@@ -1,10 +1,10 @@
 // ird demo: the paper's Lavaland, from the designer's reward to the two robots' paths.
 #include <iostream>
 
-#include "client/cli/command.h"
-#include "client/cli/experiments/scratch.h"
-#include "client/cli/output.h"
-#include "client/cli/reports.h"
+#include "client/cli/reports/reports.h"
+#include "client/cli/shell/command.h"
+#include "client/cli/shell/output.h"
+#include "client/cli/shell/scratch.h"
 #include "client/formats/rewards.h"
 #include "client/formats/world.h"
 #include "client/pictures/pictures.h"

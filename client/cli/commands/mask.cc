@@ -3,10 +3,10 @@
 #include <cmath>
 #include <limits>
 
-#include "client/cli/command.h"
-#include "client/cli/output.h"
-#include "client/cli/reward_flags.h"
-#include "client/cli/world_argument.h"
+#include "client/cli/arguments/reward_flags.h"
+#include "client/cli/arguments/world_argument.h"
+#include "client/cli/shell/command.h"
+#include "client/cli/shell/output.h"
 #include "client/formats/ros_map.h"
 
 namespace ird::cli {
@@ -85,8 +85,8 @@ class Mask : public Command {
     }
     if (radius_ < 0) return Invalid("--radius", "is ", radius_, ", and must not be negative");
     v1::RateCellsRequest request;
-    IRD_ASSIGN_OR_RETURN(*request.mutable_reward(), reward_.Read());
     IRD_RETURN_IF_ERROR(world_.Fill(request));
+    IRD_RETURN_IF_ERROR(reward_.Fill(request));
     risk_.Fill(request);
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
     IRD_ASSIGN_OR_RETURN(const Cells cells, world_.Locate(client.RateCells(request)));

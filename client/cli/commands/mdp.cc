@@ -1,12 +1,12 @@
 // ird mdp create, get, list and delete.
 #include <iostream>
 
-#include "client/cli/command.h"
-#include "client/cli/names.h"
-#include "client/cli/output.h"
-#include "client/cli/reports.h"
-#include "client/cli/resource_commands.h"
-#include "client/cli/world_argument.h"
+#include "client/cli/arguments/world_argument.h"
+#include "client/cli/commands/resource_commands.h"
+#include "client/cli/reports/reports.h"
+#include "client/cli/shell/command.h"
+#include "client/cli/shell/names.h"
+#include "client/cli/shell/output.h"
 #include "client/pictures/pictures.h"
 
 namespace ird::cli {

@@ -1,13 +1,10 @@
 // ird posterior observations, and ird posterior without.
-#include <algorithm>
-
-#include "client/cli/command.h"
-#include "client/cli/commands/interview.h"
-#include "client/cli/commands/question_report.h"
-#include "client/cli/names.h"
-#include "client/cli/output.h"
-#include "client/cli/reports.h"
-#include "client/cli/reward_flags.h"
+#include "client/cli/arguments/reward_flags.h"
+#include "client/cli/reports/question_report.h"
+#include "client/cli/reports/reports.h"
+#include "client/cli/shell/command.h"
+#include "client/cli/shell/names.h"
+#include "client/cli/shell/output.h"
 
 namespace ird::cli {
 namespace {
@@ -52,20 +49,13 @@ class InferWithout : public Command {
 
   absl::Status Run(Session& session) override {
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    IRD_ASSIGN_OR_RETURN(v1::Posterior parent,
-                         client.GetPosterior(PosteriorName(id_), v1::VIEW_BASIC));
-    std::vector<std::string> kept(parent.proxy_rewards().begin(), parent.proxy_rewards().end());
+    v1::AnswerRequest answer;
+    answer.set_posterior(PosteriorName(id_));
     for (const std::string& typed : dropped_) {
-      IRD_ASSIGN_OR_RETURN(const std::string name, ProxyName(typed));
-      if (!std::ranges::count(parent.proxy_rewards(), name)) {
-        return Invalid(typed, "not among the observations of ", id_,
-                       ", which `ird posterior observations ", id_, "` lists");
-      }
-      std::erase(kept, name);
+      IRD_ASSIGN_OR_RETURN(*answer.add_withdrawn_proxy_rewards(), ProxyName(typed));
     }
-    if (kept.empty()) return Invalid(id_, "would be left with no observation");
-    parent.mutable_proxy_rewards()->Assign(kept.begin(), kept.end());
-    IRD_ASSIGN_OR_RETURN(const v1::Posterior posterior, InferNextVersion(client, parent));
+    IRD_ASSIGN_OR_RETURN(const v1::AnswerResponse response, client.Answer(answer));
+    const v1::Posterior& posterior = response.posterior();
     if (session.json()) return PrintJson(posterior);
     PrintPosterior(posterior);
     return absl::OkStatus();

@@ -1,13 +1,14 @@
 // ird plan.
 #include <iostream>
 
-#include "client/cli/command.h"
-#include "client/cli/exports.h"
-#include "client/cli/literal.h"
-#include "client/cli/output.h"
-#include "client/cli/reports.h"
-#include "client/cli/reward_flags.h"
-#include "client/cli/world_argument.h"
+#include "client/cli/arguments/reward_flags.h"
+#include "client/cli/arguments/world_argument.h"
+#include "client/cli/reports/exports.h"
+#include "client/cli/reports/fleet_report.h"
+#include "client/cli/reports/literal.h"
+#include "client/cli/reports/reports.h"
+#include "client/cli/shell/command.h"
+#include "client/cli/shell/output.h"
 #include "client/pictures/pictures.h"
 
 namespace ird::cli {
@@ -15,6 +16,10 @@ namespace {
 
 using pictures::kIrdRobot;
 using pictures::kLiteralRobot;
+
+bool IsWary(const v1::PlanRequest& request) {
+  return request.has_deployment() || request.reward().has_posterior();
+}
 
 void PrintSteps(const v1::PlanResponse& plan, const formats::World& world) {
   constexpr int kMostSteps = 30;
@@ -72,11 +77,11 @@ class Plan : public Command {
 
   absl::StatusOr<v1::PlanRequest> Request() {
     v1::PlanRequest request;
-    IRD_ASSIGN_OR_RETURN(*request.mutable_reward(), reward_.Read());
-    if (!request.reward().has_posterior() && (explain_ || !heat_map_.empty())) {
+    IRD_RETURN_IF_ERROR(world_.Fill(request));
+    IRD_RETURN_IF_ERROR(reward_.Fill(request));
+    if (!IsWary(request) && (explain_ || !heat_map_.empty())) {
       return Invalid(explain_ ? "--explain" : "--heat-map", "needs --posterior");
     }
-    IRD_RETURN_IF_ERROR(world_.Fill(request));
     risk_.Fill(request);
     request.set_explain(explain_);
     request.set_include_uncertainty(!heat_map_.empty());
@@ -87,8 +92,7 @@ class Plan : public Command {
 
   static pictures::Path PathOf(const v1::PlanRequest& request, const v1::Grid& grid,
                                const v1::PlanResponse& plan) {
-    return pictures::PathOfStates(request.reward().has_posterior() ? kIrdRobot : kLiteralRobot,
-                                  grid, plan.states());
+    return pictures::PathOfStates(IsWary(request) ? kIrdRobot : kLiteralRobot, grid, plan.states());
   }
 
   std::string Title(const v1::Grid& grid) const {
@@ -99,7 +103,11 @@ class Plan : public Command {
                      const v1::PlanResponse& plan, const pictures::Terminal& terminal) {
     IRD_ASSIGN_OR_RETURN(const v1::Grid* grid, world_.LoadGrid(client));
     if (grid != nullptr) {
-      pictures::Panel panel{Title(*grid), grid, {PathOf(request, *grid, plan)}};
+      pictures::Panel panel{Title(*grid),
+                            grid,
+                            {PathOf(request, *grid, plan)},
+                            nullptr,
+                            AreasOf(world_.deployment())};
       if (explain_) {
         panel.paths.push_back(pictures::PathOfStates("the plan for the mean reward", *grid,
                                                      plan.explanation().mean_plan_states()));
@@ -124,8 +132,9 @@ class Plan : public Command {
       return Invalid(picture_.empty() ? "--heat-map" : "--picture", "only a grid can be drawn");
     }
 
-    pictures::Panel panel{Title(*grid), grid, {PathOf(request, *grid, plan)}};
-    if (request.reward().has_posterior()) {
+    pictures::Panel panel{
+        Title(*grid), grid, {PathOf(request, *grid, plan)}, nullptr, AreasOf(world_.deployment())};
+    if (IsWary(request)) {
       IRD_ASSIGN_OR_RETURN(const auto literal, PlanLiterally(client, request, plan));
       if (literal)
         panel.paths.push_back(pictures::PathOfStates(kLiteralRobot, *grid, literal->states()));

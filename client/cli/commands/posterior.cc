@@ -1,12 +1,12 @@
 // ird posterior create, get, list and delete.
-#include "client/cli/command.h"
-#include "client/cli/exports.h"
-#include "client/cli/names.h"
-#include "client/cli/output.h"
-#include "client/cli/progress.h"
-#include "client/cli/reports.h"
-#include "client/cli/resource_commands.h"
-#include "client/cli/reward_flags.h"
+#include "client/cli/arguments/reward_flags.h"
+#include "client/cli/commands/resource_commands.h"
+#include "client/cli/reports/exports.h"
+#include "client/cli/reports/reports.h"
+#include "client/cli/shell/command.h"
+#include "client/cli/shell/names.h"
+#include "client/cli/shell/output.h"
+#include "client/cli/shell/progress.h"
 #include "client/formats/rewards.h"
 
 namespace ird::cli {

@@ -3,12 +3,14 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
-#include "client/cli/command.h"
-#include "client/cli/names.h"
-#include "client/cli/output.h"
-#include "client/cli/reward_flags.h"
-#include "client/cli/trip_flags.h"
-#include "client/cli/world_argument.h"
+#include "client/cli/arguments/reward_flags.h"
+#include "client/cli/arguments/trip_flags.h"
+#include "client/cli/arguments/world_argument.h"
+#include "client/cli/reports/fleet_report.h"
+#include "client/cli/reports/reports.h"
+#include "client/cli/shell/command.h"
+#include "client/cli/shell/names.h"
+#include "client/cli/shell/output.h"
 #include "client/pictures/pictures.h"
 
 namespace ird::cli {
@@ -19,14 +21,6 @@ std::string ShellWord(const std::string& word) {
   const auto plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("-_./", c); };
   if (std::ranges::all_of(word, plain)) return word;
   return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", R"('\'')"}}), "'");
-}
-
-// For any message with a `cell`, and a `pose` where the map has a frame.
-template <typename Located>
-std::string Where(const Located& place) {
-  if (place.has_pose())
-    return absl::StrFormat("(%.2f m, %.2f m)", place.pose().x(), place.pose().y());
-  return absl::StrFormat("cell (%d, %d)", place.cell().x(), place.cell().y());
 }
 
 std::string End(const v1::PlanRouteResponse& route) {
@@ -138,8 +132,8 @@ class Route : public Command {
 
   absl::Status Run(Session& session) override {
     v1::PlanRouteRequest request;
-    IRD_ASSIGN_OR_RETURN(*request.mutable_reward(), reward_.Read());
     IRD_RETURN_IF_ERROR(world_.Fill(request));
+    IRD_RETURN_IF_ERROR(reward_.Fill(request));
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
     IRD_ASSIGN_OR_RETURN(const v1::Mdp* mdp, world_.Load(client));
     IRD_RETURN_IF_ERROR(trip_.Fill(request, mdp->grid().has_frame()));
@@ -161,7 +155,9 @@ class Route : public Command {
                                 &mdp->grid(),
                                 {{route.partial() ? "the route, up to the fence" : "the route",
                                   {route.cells().begin(), route.cells().end()},
-                                  {route.poses().begin(), route.poses().end()}}}};
+                                  {route.poses().begin(), route.poses().end()}}},
+                                nullptr,
+                                AreasOf(world_.deployment())};
     if (!picture_.empty()) IRD_RETURN_IF_ERROR(pictures::SaveMaps(picture_, {panel}));
     if (route.partial() && !allow_partial_) return Refusal(route, request.reward().posterior());
     if (!csv_.empty()) IRD_RETURN_IF_ERROR(SaveWaypoints(csv_, route));
@@ -172,10 +168,17 @@ class Route : public Command {
   }
 
   absl::Status Refusal(const v1::PlanRouteResponse& route, const std::string& posterior) const {
+    const std::string refusal =
+        absl::StrCat("every way to the goal enters unfamiliar ground just past ", End(route), ": ",
+                     route.unfamiliar_reason(), ".\nSay what it costs with\n  ird ask ");
+    if (world_.is_deployment()) {
+      return absl::FailedPreconditionError(
+          absl::StrCat(refusal, "--deployment ", ShellWord(world_.typed()),
+                       "\nor pass --allow-partial to stop before it."));
+    }
     return absl::FailedPreconditionError(absl::StrCat(
-        "every way to the goal enters unfamiliar ground just past ", End(route), ": ",
-        route.unfamiliar_reason(), ".\nSay what it costs with\n  ird ask ",
-        ShellWord(world_.typed()), " --posterior ", ShortName(posterior), " ", trip_.Typed(),
+        refusal, ShellWord(world_.typed()), " --posterior ", ShortName(posterior), " ",
+        trip_.Typed(),
         "\nor pass --allow-partial to stop before it, or --allow-unfamiliar to cross it."));
   }
 

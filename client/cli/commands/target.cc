@@ -3,12 +3,12 @@
 #include <map>
 
 #include "absl/strings/str_format.h"
-#include "client/cli/command.h"
-#include "client/cli/exports.h"
-#include "client/cli/output.h"
-#include "client/cli/reports.h"
-#include "client/cli/reward_flags.h"
-#include "client/cli/world_argument.h"
+#include "client/cli/arguments/reward_flags.h"
+#include "client/cli/arguments/world_argument.h"
+#include "client/cli/reports/exports.h"
+#include "client/cli/reports/reports.h"
+#include "client/cli/shell/command.h"
+#include "client/cli/shell/output.h"
 
 namespace ird::cli {
 namespace {
@@ -122,7 +122,7 @@ class Target : public Command {
   absl::StatusOr<v1::PlanToTargetRequest> Request() {
     v1::PlanToTargetRequest request;
     IRD_RETURN_IF_ERROR(world_.Fill(request));
-    IRD_ASSIGN_OR_RETURN(*request.mutable_reward(), reward_.Read());
+    IRD_RETURN_IF_ERROR(reward_.Fill(request));
     risk_.Fill(request);
     request.set_target(total_);
     request.set_include_policy(!csv_.empty());

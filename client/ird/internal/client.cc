@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/random/random.h"
 #include "absl/time/clock.h"
 #include "base/status.h"
 #include "ird/internal/connection.h"
@@ -29,6 +30,15 @@ absl::StatusOr<Reply> Call(const Connection& connection, absl::Duration timeout,
   return reply;
 }
 
+// With an id, so that a retry does not make the change twice.
+template <typename Request, typename Reply>
+absl::StatusOr<Reply> CallOnce(const Connection& connection, absl::Duration timeout,
+                               Method<Request, Reply> method, Request request) {
+  if (request.request_id().empty())
+    request.set_request_id(absl::StrCat(absl::Hex(absl::Uniform<uint64_t>(absl::BitGen()))));
+  return Call(connection, timeout, method, request);
+}
+
 template <typename Request, typename Page, typename Resource>
 absl::StatusOr<std::vector<Resource>> List(
     const Connection& connection, absl::Duration timeout, Method<Request, Page> method,
@@ -49,7 +59,7 @@ absl::StatusOr<Resource> Get(const Connection& connection, absl::Duration timeou
                              v1::View view) {
   Request request;
   request.set_name(name);
-  request.set_view(view);
+  if constexpr (!std::is_same_v<Resource, v1::Deployment>) request.set_view(view);
   return Call(connection, timeout, method, request);
 }
 
@@ -204,6 +214,85 @@ absl::StatusOr<v1::PlanToTargetResponse> Client::PlanToTarget(
 absl::StatusOr<v1::Question> Client::SuggestQuestion(
     const v1::SuggestQuestionRequest& request) const {
   return Call(*connection_, inference_timeout_, &Stub::SuggestQuestion, request);
+}
+
+absl::StatusOr<v1::ScorePolicyResponse> Client::ScorePolicy(
+    const v1::ScorePolicyRequest& request) const {
+  return Call(*connection_, timeout_, &Stub::ScorePolicy, request);
+}
+
+absl::StatusOr<v1::AnswerResponse> Client::Answer(v1::AnswerRequest request) const {
+  return CallOnce(*connection_, inference_timeout_, &Stub::Answer, std::move(request));
+}
+
+absl::StatusOr<v1::Deployment> Client::CreateDeployment(const std::string& id,
+                                                        v1::Deployment deployment) const {
+  v1::CreateDeploymentRequest request;
+  request.set_deployment_id(id);
+  *request.mutable_deployment() = std::move(deployment);
+  return Call(*connection_, timeout_, &Stub::CreateDeployment, request);
+}
+
+absl::StatusOr<v1::Deployment> Client::GetDeployment(const std::string& name) const {
+  return Get(*connection_, timeout_, &Stub::GetDeployment, name, v1::VIEW_FULL);
+}
+
+absl::StatusOr<std::vector<v1::Deployment>> Client::ListDeployments() const {
+  return List(*connection_, timeout_, &Stub::ListDeployments,
+              &v1::ListDeploymentsResponse::mutable_deployments);
+}
+
+absl::StatusOr<v1::Deployment> Client::UpdateDeployment(v1::Deployment deployment) const {
+  v1::UpdateDeploymentRequest request;
+  *request.mutable_deployment() = std::move(deployment);
+  return CallOnce(*connection_, timeout_, &Stub::UpdateDeployment, std::move(request));
+}
+
+absl::Status Client::DeleteDeployment(const std::string& name, const std::string& uid) const {
+  return Delete(*connection_, timeout_, &Stub::GetDeployment, &Stub::DeleteDeployment, name, uid);
+}
+
+absl::StatusOr<std::vector<v1::Deployment>> Client::ListRevisions(
+    const std::string& deployment) const {
+  v1::ListRevisionsRequest request;
+  request.set_deployment(deployment);
+  return List(*connection_, timeout_, &Stub::ListRevisions,
+              &v1::ListRevisionsResponse::mutable_revisions, request);
+}
+
+absl::StatusOr<v1::Deployment> Client::RollbackDeployment(const std::string& name, int64_t revision,
+                                                          const std::string& etag) const {
+  v1::RollbackDeploymentRequest request;
+  request.set_name(name);
+  request.set_revision(revision);
+  request.set_etag(etag);
+  return CallOnce(*connection_, timeout_, &Stub::RollbackDeployment, std::move(request));
+}
+
+absl::StatusOr<v1::Deployment> Client::AddZone(v1::AddZoneRequest request) const {
+  return CallOnce(*connection_, timeout_, &Stub::AddZone, std::move(request));
+}
+
+absl::StatusOr<v1::Deployment> Client::DeleteZone(const std::string& deployment,
+                                                  const std::string& zone) const {
+  v1::DeleteZoneRequest request;
+  request.set_deployment(deployment);
+  request.set_zone(zone);
+  return CallOnce(*connection_, timeout_, &Stub::DeleteZone, std::move(request));
+}
+
+absl::StatusOr<v1::ListEncountersResponse> Client::ListEncounters(const std::string& deployment,
+                                                                  bool include_closed) const {
+  v1::ListEncountersRequest request;
+  request.set_deployment(deployment);
+  request.set_include_closed(include_closed);
+  return Call(*connection_, timeout_, &Stub::ListEncounters, request);
+}
+
+absl::StatusOr<v1::ListRobotsResponse> Client::ListRobots(const std::string& deployment) const {
+  v1::ListRobotsRequest request;
+  request.set_deployment(deployment);
+  return Call(*connection_, timeout_, &Stub::ListRobots, request);
 }
 
 }  // namespace ird

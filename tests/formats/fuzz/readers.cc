@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "client/formats/policy.h"
 #include "client/formats/rewards.h"
 #include "client/formats/world.h"
 
@@ -52,6 +53,7 @@ absl::Status ReadFirst(const std::vector<File>& files) {
   };
   const std::string name(files.front().first);
   if (absl::StartsWith(name, "samples")) return ReadSamples(name, read).status();
+  if (absl::StartsWith(name, "policy")) return ReadPolicy(name, 3000, 2, read).status();
   if (absl::StartsWith(name, "table")) return ReadRewardTable(name, read).status();
   if (absl::StartsWith(name, "weights")) {
     CheckText(ReadWeights(name, read).status().message());

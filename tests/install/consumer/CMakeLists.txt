@@ -1,5 +1,5 @@
 # A user's project, which knows ird only as installed.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.18)
 project(consumer LANGUAGES CXX)
 
 find_package(ird 0.1 REQUIRED)

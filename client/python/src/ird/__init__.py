@@ -6,10 +6,13 @@ from ird.control import ControlStream
 from ird.errors import IrdError
 from ird.local_server import LocalServer
 from ird.patches import from_occupancy_grid, patch
+from ird.v1.answer_pb2 import AnswerResponse
 from ird.v1.control_pb2 import CellChange, ControlResponse, Goal, Move, Stop
+from ird.v1.deployment_pb2 import Deployment, Zone
+from ird.v1.fleet_pb2 import Encounter, RobotStatus
 from ird.v1.mdp_pb2 import Cell, MapFrame, Mdp, Place, Pose, Terrain
 from ird.v1.perception_pb2 import Patch, Perception
-from ird.v1.plan_pb2 import PlanResponse, Policy
+from ird.v1.plan_pb2 import PlanResponse, Policy, ScorePolicyResponse
 from ird.v1.posterior_pb2 import InferenceOptions, InferenceProgress, Posterior, Prior
 from ird.v1.question_pb2 import Question
 from ird.v1.reward_pb2 import ProxyReward, Risk, Weights
@@ -18,9 +21,10 @@ from ird.v1.target_pb2 import Learning, PlanToTargetResponse
 from ird.worlds import from_gymnasium, grid, read_world, tabular
 
 __all__ = [
-    "Cell", "CellChange", "Client", "ControlResponse", "ControlStream", "Goal", "InferenceOptions", "InferenceProgress",
-    "IrdError", "Learning", "LocalServer", "MapFrame", "Mdp", "Move", "Patch", "Perception", "Place", "PlanResponse",
-    "PlanRouteResponse", "PlanToTargetResponse", "Policy", "Pose", "Posterior", "Prior", "ProxyReward", "Question",
-    "Risk", "Stop", "Terrain", "Weights", "from_gymnasium", "from_occupancy_grid", "grid", "patch", "policy_array",
-    "read_world", "samples_array", "tabular",
+    "AnswerResponse", "Cell", "CellChange", "Client", "ControlResponse", "ControlStream", "Deployment", "Encounter",
+    "Goal", "InferenceOptions", "InferenceProgress", "IrdError", "Learning", "LocalServer", "MapFrame", "Mdp", "Move",
+    "Patch", "Perception", "Place", "PlanResponse", "PlanRouteResponse", "PlanToTargetResponse", "Policy", "Pose",
+    "Posterior", "Prior", "ProxyReward", "Question", "Risk", "RobotStatus", "ScorePolicyResponse", "Stop", "Terrain",
+    "Weights", "Zone", "from_gymnasium", "from_occupancy_grid", "grid", "patch", "policy_array", "read_world",
+    "samples_array", "tabular",
 ]

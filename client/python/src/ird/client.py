@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from functools import partial
 
-import grpc
 import numpy as np
-from google.protobuf.empty_pb2 import Empty
 from numpy.typing import ArrayLike
 
-from ird.arguments import (Place, RewardLike, World, Written, as_weights, end_fields, mdp_name, place_message,
-                           posterior_name, proxy_name, task_fields, written_fields)
-from ird.arrays import add_numbers
-from ird.connection import Connection
+from ird.arguments import (Limits, Place, RewardLike, Where, World, Written, as_weights, end_fields, limit_messages,
+                           mdp_name, names, place_message, posterior_name, proxy_name, task_fields, written_fields)
+from ird.arrays import add_numbers, policy_message
 from ird.control import ControlStream
-from ird.errors import IrdError
+from ird.deployments import Deployments
 from ird.v1 import resources_pb2 as resources
 from ird.v1.control_pb2 import ControlRequest
 from ird.v1.mdp_pb2 import Mdp
 from ird.v1.perception_pb2 import Perception
-from ird.v1.plan_pb2 import PlanRequest, PlanResponse
-from ird.v1.posterior_pb2 import InferenceOptions, InferenceProgress, Posterior, Range
+from ird.v1.plan_pb2 import PlanRequest, PlanResponse, Policy, ScorePolicyRequest, ScorePolicyResponse
+from ird.v1.posterior_pb2 import InferenceOptions, InferenceProgress, Posterior
 from ird.v1.question_pb2 import Question, SuggestQuestionRequest
 from ird.v1.reward_pb2 import ProxyReward, Risk, Weights
 from ird.v1.route_pb2 import PlanRouteRequest, PlanRouteResponse, RateCellsRequest, RateCellsResponse
@@ -32,12 +29,13 @@ def _view(full: bool) -> str:
     return "VIEW_FULL" if full else "VIEW_BASIC"
 
 
-class Client(Connection):
+class Client(Deployments):
     """A connection to ird-server that threads may share. A failed call raises IrdError.
 
     A stored resource is given as its message, its full name ("mdps/yard") or its id ("yard", and "yard/first" for a
     proxy reward). A `world` may also be an Mdp that is not stored. A `reward` is a posterior, or else is taken
-    literally: a dict of weights, or an array with a value for each state or each state and action.
+    literally: a dict of weights, or an array with a value for each state or each state and action. With no reward, the
+    `world` names a deployment, and `robot` is the name by which its operator knows the caller.
     """
 
     def create_mdp(self, mdp_id: str, mdp: Mdp) -> Mdp:
@@ -52,7 +50,8 @@ class Client(Connection):
         return [mdp for page in pages for mdp in page.mdps]
 
     def delete_mdp(self, mdp: World) -> None:
-        self._delete("DeleteMdp", resources.DeleteMdpRequest(name=mdp_name(mdp)), mdp, self.get_mdp)
+        self._delete("DeleteMdp", resources.DeleteMdpRequest(name=mdp_name(mdp)), mdp,
+                     partial(self.get_mdp, full=False))
 
     def create_proxy_reward(self, mdp: World, proxy_reward_id: str, reward: Written, *,
                             rationality: float | None = None,
@@ -85,12 +84,11 @@ class Client(Connection):
 
     def delete_proxy_reward(self, proxy: str | ProxyReward) -> None:
         self._delete("DeleteProxyReward", resources.DeleteProxyRewardRequest(name=proxy_name(proxy)), proxy,
-                     self.get_proxy_reward)
+                     partial(self.get_proxy_reward, full=False))
 
     def create_posterior(self, posterior_id: str, *proxies: str | ProxyReward, options: InferenceOptions | None = None,
                          samples: Mapping[str, ArrayLike] | None = None,
-                         limits: Mapping[str, tuple[float | None, float | None]] | None = None,
-                         forbid: Iterable[str] = (),
+                         limits: Limits | None = None, forbid: Iterable[str] = (),
                          on_progress: Callable[[InferenceProgress], object] | None = None,
                          timeout: float | None = None) -> Posterior:
         """Infers what the designer may have meant, or stores `samples`: each feature's weight in every sample.
@@ -98,10 +96,9 @@ class Client(Connection):
         `limits` gives the least and the most of a feature that a robot may meet; None leaves an end to training.
         """
         request = resources.CreatePosteriorRequest(
-            posterior_id=posterior_id, posterior=Posterior(proxy_rewards=map(proxy_name, proxies), options=options))
-        request.posterior.forbidden_features.extend([forbid] if isinstance(forbid, str) else forbid)
-        for name, (least, most) in (limits or {}).items():
-            request.posterior.limits[name].CopyFrom(Range(min=least, max=most))
+            posterior_id=posterior_id, posterior=Posterior(proxy_rewards=map(proxy_name, proxies), options=options,
+                                                           limits=limit_messages(limits),
+                                                           forbidden_features=names(forbid)))
         if samples is not None:
             request.posterior.samples.feature_names.extend(samples.keys())
             add_numbers(request.posterior.samples, "weights", np.column_stack([samples[name] for name in samples]))
@@ -131,36 +128,44 @@ class Client(Connection):
 
     def delete_posterior(self, posterior: str | Posterior) -> None:
         self._delete("DeletePosterior", resources.DeletePosteriorRequest(name=posterior_name(posterior)), posterior,
-                     self.get_posterior)
+                     partial(self.get_posterior, full=False))
 
-    def plan(self, world: World, reward: RewardLike, *, risk: Risk | None = None, include_policy: bool = False,
-             compact_policy: bool = False, explain: bool = False, include_uncertainty: bool = False,
-             timeout: float | None = None) -> PlanResponse:
+    def plan(self, world: Where, reward: RewardLike | None = None, *, risk: Risk | None = None,
+             include_policy: bool = False, compact_policy: bool = False, explain: bool = False,
+             include_uncertainty: bool = False, robot: str = "", timeout: float | None = None) -> PlanResponse:
         """The best policy over the world's horizon."""
         request = PlanRequest(**task_fields(world, reward), risk=risk, include_policy=include_policy or compact_policy,
-                              compact_policy=compact_policy, explain=explain, include_uncertainty=include_uncertainty)
+                              compact_policy=compact_policy, explain=explain, include_uncertainty=include_uncertainty,
+                              robot=robot)
         return self._call("Plan", request, PlanResponse, timeout)
 
-    def plan_route(self, world: World, reward: RewardLike, start: Place, goal: Place, *, risk: Risk | None = None,
-                   robot_radius: float = 0, allow_unfamiliar: bool = False, allow_partial: bool = False,
-                   via: Iterable[Place] = (), goal_tolerance: float = 0, margin: float | None = None,
-                   exact: bool = False, explain: bool = False, timeout: float | None = None) -> PlanRouteResponse:
+    def score_policy(self, world: Where, reward: RewardLike | None, policy: Policy | ArrayLike, *,
+                     risk: Risk | None = None, timeout: float | None = None) -> ScorePolicyResponse:
+        """What any policy is worth: integer actions by (step and) state, or probabilities with an axis of actions."""
+        request = ScorePolicyRequest(**task_fields(world, reward), risk=risk, policy=policy_message(policy))
+        return self._call("ScorePolicy", request, ScorePolicyResponse, timeout)
+
+    def plan_route(self, world: Where, reward: RewardLike | None = None, start: Place | None = None,
+                   goal: Place | None = None, *, risk: Risk | None = None, robot_radius: float = 0,
+                   allow_unfamiliar: bool = False, allow_partial: bool = False, via: Iterable[Place] = (),
+                   goal_tolerance: float = 0, margin: float | None = None, exact: bool = False, explain: bool = False,
+                   robot: str = "", timeout: float | None = None) -> PlanRouteResponse:
         """The best way between two places of a grid, with no horizon."""
         request = PlanRouteRequest(**task_fields(world, reward), **end_fields(start=start, goal=goal), risk=risk,
                                    robot_radius=robot_radius, allow_unfamiliar=allow_unfamiliar,
-                                   allow_partial=allow_partial, via=map(place_message, via),
+                                   allow_partial=allow_partial, via=map(place_message, via), robot=robot,
                                    goal_tolerance=goal_tolerance, margin=margin, exact=exact, explain=explain)
         return self._call("PlanRoute", request, PlanRouteResponse, timeout)
 
-    def rate_cells(self, world: World, reward: RewardLike, *, risk: Risk | None = None,
+    def rate_cells(self, world: Where, reward: RewardLike | None = None, *, risk: Risk | None = None,
                    timeout: float | None = None) -> RateCellsResponse:
         """The rate and the verdict of every cell, for another planner to use."""
         request = RateCellsRequest(**task_fields(world, reward), risk=risk)
         return self._call("RateCells", request, RateCellsResponse, timeout)
 
-    def plan_to_target(self, world: World, reward: RewardLike, target: float, *, default_action: int | None = None,
-                       learning: Learning | None = None, include_policy: bool = False,
-                       include_final_states: bool = False, risk: Risk | None = None,
+    def plan_to_target(self, world: Where, reward: RewardLike | None, target: float, *,
+                       default_action: int | None = None, learning: Learning | None = None,
+                       include_policy: bool = False, include_final_states: bool = False, risk: Risk | None = None,
                        timeout: float | None = None) -> PlanToTargetResponse:
         """A policy whose expected total of `reward` is `target`, whatever its variance."""
         request = PlanToTargetRequest(**task_fields(world, reward), target=target, default_action=default_action,
@@ -179,48 +184,26 @@ class Client(Connection):
                                          random=random)
         return self._call("SuggestQuestion", request, Question, self.inference_timeout if timeout is None else timeout)
 
-    def control_route(self, world: World, reward: RewardLike, goal: Place, *, start: Place | None = None,
-                      risk: Risk | None = None, robot_radius: float = 0, allow_unfamiliar: bool = False,
-                      allow_partial: bool = False, via: Iterable[Place] = (), goal_tolerance: float = 0,
-                      margin: float | None = None, exact: bool = False,
-                      perception: Perception | None = None) -> ControlStream:
+    def control_route(self, world: Where, reward: RewardLike | None = None, goal: Place | None = None, *,
+                      start: Place | None = None, risk: Risk | None = None, robot_radius: float = 0,
+                      allow_unfamiliar: bool = False, allow_partial: bool = False, via: Iterable[Place] = (),
+                      goal_tolerance: float = 0, margin: float | None = None, exact: bool = False,
+                      perception: Perception | None = None, robot: str = "") -> ControlStream:
         """Follows a route step by step. Without `start`, the first step must give a position."""
         return ControlStream(self, ControlRequest(perception=perception, route=PlanRouteRequest(
             **task_fields(world, reward), **end_fields(start=start, goal=goal), risk=risk, robot_radius=robot_radius,
             allow_unfamiliar=allow_unfamiliar, allow_partial=allow_partial, via=map(place_message, via),
-            goal_tolerance=goal_tolerance, margin=margin, exact=exact)))
+            goal_tolerance=goal_tolerance, margin=margin, exact=exact, robot=robot)))
 
-    def control_plan(self, world: World, reward: RewardLike, *, risk: Risk | None = None,
-                     perception: Perception | None = None) -> ControlStream:
+    def control_plan(self, world: Where, reward: RewardLike | None = None, *, risk: Risk | None = None,
+                     perception: Perception | None = None, robot: str = "") -> ControlStream:
         """Follows a plan step by step."""
         return ControlStream(self, ControlRequest(perception=perception, plan=PlanRequest(
-            **task_fields(world, reward), risk=risk)))
+            **task_fields(world, reward), risk=risk, robot=robot)))
 
-    def control_target(self, world: World, reward: RewardLike, target: float, *,
+    def control_target(self, world: Where, reward: RewardLike | None, target: float, *,
                        default_action: int | None = None, risk: Risk | None = None,
-                       perception: Perception | None = None) -> ControlStream:
+                       perception: Perception | None = None, robot: str = "") -> ControlStream:
         """Follows a plan to a target step by step."""
         return ControlStream(self, ControlRequest(perception=perception, target=PlanToTargetRequest(
-            **task_fields(world, reward), target=target, default_action=default_action, risk=risk)))
-
-    def _delete(self, name: str, request: Any, resource: object, get: Callable[..., Any]) -> None:
-        """Names the uid, so that a retry never takes a later resource of that name."""
-        try:
-            request.uid = getattr(resource, "uid", "") or get(request.name, full=False).uid
-        except IrdError as error:
-            if error.code == grpc.StatusCode.NOT_FOUND:
-                request.uid = "none"  # The server words the refusal.
-            elif error.code != grpc.StatusCode.DATA_LOSS:
-                raise
-        method, attempts = self._method("unary_unary", name, Empty), 0
-
-        def attempt(left: float) -> None:
-            nonlocal attempts
-            attempts += 1
-            method(request, left)
-
-        try:
-            self._retry(attempt, self.timeout)
-        except IrdError as error:
-            if error.code != grpc.StatusCode.NOT_FOUND or attempts == 1:  # An earlier attempt may have done it.
-                raise
+            **task_fields(world, reward), target=target, default_action=default_action, risk=risk, robot=robot)))

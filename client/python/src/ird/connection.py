@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import grpc
+from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
 
 from ird.credentials import File, bearer_token, channel_credentials, is_loopback
@@ -125,3 +126,25 @@ class Connection:
             request.page_token = getattr(page, "next_page_token")
             if not request.page_token:
                 return
+
+    def _delete(self, name: str, request: Any, resource: object, get: Callable[..., Any]) -> None:
+        """Names the uid, so that a retry never takes a later resource of that name."""
+        try:
+            request.uid = getattr(resource, "uid", "") or get(request.name).uid
+        except IrdError as error:
+            if error.code == grpc.StatusCode.NOT_FOUND:
+                request.uid = "none"  # The server words the refusal.
+            elif error.code != grpc.StatusCode.DATA_LOSS:
+                raise
+        method, attempts = self._method("unary_unary", name, Empty), 0
+
+        def attempt(left: float) -> None:
+            nonlocal attempts
+            attempts += 1
+            method(request, left)
+
+        try:
+            self._retry(attempt, self.timeout)
+        except IrdError as error:
+            if error.code != grpc.StatusCode.NOT_FOUND or attempts == 1:  # An earlier attempt may have done it.
+                raise

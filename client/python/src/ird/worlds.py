@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Union
 
 import numpy as np
@@ -52,7 +52,7 @@ def _draw(labels: NDArray[Any], keys: list[Any]) -> tuple[list[str], list[str]]:
 def grid(cells: str | Sequence[str] | NDArray[Any], terrains: Mapping[Any, TerrainLike], *,
          start: Cell | tuple[int, int] | None = None, horizon: int = 0,
          layers: Mapping[str, ArrayLike] | None = None, diagonal: bool = False, slip: float = 0,
-         frame: MapFrame | None = None) -> Mdp:
+         frame: MapFrame | None = None, discount: float | None = None) -> Mdp:
     """A grid world. Row 0 is the top, and `start` is (x, y).
 
     `cells` is rows of symbols, or an array of labels of any type. `terrains` gives each symbol or label a
@@ -63,7 +63,7 @@ def grid(cells: str | Sequence[str] | NDArray[Any], terrains: Mapping[Any, Terra
         rows, symbols = _draw(cells, list(terrains))
     else:
         rows, symbols = cells.split() if isinstance(cells, str) else list(cells), list(terrains)
-    mdp = Mdp(horizon=horizon, grid={"rows": rows, "diagonal": diagonal, "slip": slip})
+    mdp = Mdp(horizon=horizon, discount=discount, grid={"rows": rows, "diagonal": diagonal, "slip": slip})
     for symbol, terrain in zip(symbols, terrains.values()):
         if not isinstance(terrain, Terrain):
             terrain = Terrain(features={terrain: 1} if isinstance(terrain, str) else terrain)
@@ -104,7 +104,8 @@ def _entries(transitions: Any) -> tuple[int, int, list[NDArray[Any]]]:
     return dense.shape[0], dense.shape[1], [*indices, dense[indices]]
 
 
-def tabular(transitions: Any, features: Mapping[str, ArrayLike], *, start: int | ArrayLike, horizon: int) -> Mdp:
+def tabular(transitions: Any, features: Mapping[str, ArrayLike], *, start: int | ArrayLike, horizon: int = 0,
+            discount: float | None = None, goals: Iterable[int] = (), terminals: Iterable[int] = ()) -> Mdp:
     """A world of numbered states and actions. `start` is a state, or a probability for each.
 
     `transitions` is an array of (states, actions, next states), a SciPy sparse matrix of (states * actions,
@@ -113,10 +114,11 @@ def tabular(transitions: Any, features: Mapping[str, ArrayLike], *, start: int |
     features NAME_0 to NAME_K-1.
     """
     states, actions, (origins, taken, destinations, probabilities) = _entries(transitions)
-    mdp = Mdp(horizon=horizon, tabular=Tabular(state_count=states, action_count=actions))
-    mdp.tabular.states.extend(origins.tolist())
-    mdp.tabular.actions.extend(taken.tolist())
-    mdp.tabular.next_states.extend(destinations.tolist())
+    mdp = Mdp(horizon=horizon, discount=discount,
+              tabular=Tabular(state_count=states, action_count=actions, goals=goals, terminals=terminals))
+    add_numbers(mdp.tabular, "states", origins)
+    add_numbers(mdp.tabular, "actions", taken)
+    add_numbers(mdp.tabular, "next_states", destinations)
     add_numbers(mdp.tabular, "probabilities", probabilities)
     initial = np.asarray(start)
     if initial.ndim == 0:
@@ -128,36 +130,55 @@ def tabular(transitions: Any, features: Mapping[str, ArrayLike], *, start: int |
     return mdp
 
 
-def from_gymnasium(env: Any, *, horizon: int | None = None, features: Mapping[str, ArrayLike] | None = None) -> Mdp:
+def _live_states(table: Any, initial: ArrayLike) -> set[int]:
+    """Those that an episode can be in before it ends."""
+    live: set[int] = set()
+    newest = set(np.flatnonzero(initial).tolist())
+    while newest:
+        live |= newest
+        newest = {int(destination) for state in newest for action in range(len(table[state]))
+                  for chance, destination, _, terminated in table[state][action] if chance and not terminated} - live
+    return live
+
+
+def from_gymnasium(env: Any, *, horizon: int | None = None, features: Mapping[str, ArrayLike] | None = None,
+                   discount: float | None = None, include_reward: bool = True) -> Mdp:
     """A Gymnasium environment that has a table `P`, such as FrozenLake. `horizon` defaults to its step limit.
 
-    Its expected reward is the feature `reward`; `features` adds others, shaped as for `tabular`. Transitions
-    that terminate lead to an added last state, where every feature is 0.
+    Its expected reward is the feature `reward`, unless that is left out; `features` adds others, shaped as for
+    `tabular`. A step that terminates leads to a terminal state: its own or, if an episode may also go on from that
+    one, an added last state where every feature is 0. Those that are only ever entered with the best reward are goals.
     """
     if not hasattr(env.unwrapped, "P"):
         raise ValueError(f"{env.unwrapped} has no transition table P; only tabular environments have one")
     if getattr(env.unwrapped, "fickle_passenger", False):
         raise ValueError("with fickle_passenger=True the destination changes outside P, so P is another MDP")
     horizon = horizon if horizon is not None else getattr(env.spec, "max_episode_steps", None)
-    if horizon is None:
-        raise ValueError("the environment has no step limit; give a horizon")
-    table = env.unwrapped.P
-    end, actions = len(table), len(table[0])
-    mdp = Mdp(horizon=horizon, tabular=Tabular(state_count=end + 1, action_count=actions))
-    world, rewards = mdp.tabular, np.zeros((end, actions))
-    for state, action in np.ndindex(end + 1, actions):
-        for probability, destination, reward, terminated in table[state][action] if state < end else [(1, 0, 0, True)]:
+    table, initial = env.unwrapped.P, env.unwrapped.initial_state_distrib
+    added, actions, live = len(table), len(table[0]), _live_states(table, initial)
+    mdp = Mdp(horizon=horizon, discount=discount, tabular=Tabular(state_count=added + 1, action_count=actions))
+    world, rewards = mdp.tabular, np.zeros((added + 1, actions))
+    ends: dict[int, list[float]] = {}  # The rewards for entering each.
+    for state, action in np.ndindex(added + 1, actions):
+        for chance, destination, reward, terminated in table[state][action] if state < added else [(1, 0, 0, True)]:
+            destination = added if terminated and (destination in live or state not in live) else destination
             world.states.append(state)
             world.actions.append(action)
-            world.next_states.append(end if terminated else destination)
-            world.probabilities.append(probability)
-            if state < end:
-                rewards[state, action] += probability * reward
-    add_numbers(world, "initial_distribution", np.append(env.unwrapped.initial_state_distrib, 0))
-    for group in ({"reward": rewards}, features or {}):
-        _add_features(world.features, group, [(end,), (end, 1), (end, actions)])
+            world.next_states.append(destination)
+            world.probabilities.append(chance)
+            rewards[state, action] += chance * reward
+            if terminated and chance and state in live:
+                ends.setdefault(int(destination), []).append(reward)
+    if horizon is None and discount is None and not ends:
+        raise ValueError("the environment has no step limit and never ends; give a horizon or a discount")
+    world.terminals.extend(sorted(ends))
+    world.goals.extend(state for state in sorted(ends) if min(ends[state]) == max(map(max, ends.values())))
+    rewards[sorted(ends)] = 0
+    add_numbers(world, "initial_distribution", np.append(initial, 0))
+    for group in ({"reward": rewards[:added]} if include_reward else {}, features or {}):
+        _add_features(world.features, group, [(added,), (added, 1), (added, actions)])
     for feature in world.features:
-        feature.values.extend([0] * (len(feature.values) // end))
+        feature.values.extend([0] * (len(feature.values) // added))
     return mdp
 
 

@@ -1,0 +1,48 @@
+// What this server knows of one deployment.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "ird/v1/deployment.pb.h"
+#include "server/fleet/roster.h"
+#include "server/store/store.h"
+
+namespace ird::server {
+
+class Deployed {
+ public:
+  struct Head {
+    std::shared_ptr<const v1::Deployment> deployment;  // Null if there is none of that name.
+    int64_t version = 0;
+    absl::Time confirmed = absl::InfinitePast();
+  };
+
+  explicit Deployed(std::string name) : name_(std::move(name)) {}
+
+  const std::string& name() const { return name_; }
+  Head head() const;
+  // Rises with each change. It is all that a control step reads.
+  int64_t version() const { return version_.load(std::memory_order_acquire); }
+
+  // What the database said to a question that was put at `asked`.
+  void Note(std::shared_ptr<const v1::Deployment> deployment, absl::Time asked);
+  // Asks it. NOT_FOUND is noted too.
+  absl::Status Refresh(Store& store, const Context& context);
+
+  Roster roster;
+  std::atomic<int64_t> encounter_count = 0;
+
+ private:
+  const std::string name_;
+  mutable absl::Mutex mutex_;
+  Head head_ ABSL_GUARDED_BY(mutex_);
+  std::atomic<int64_t> version_ = 0;
+};
+
+absl::StatusOr<v1::Deployment> ParseDeployment(const std::string& name, const std::string& summary);
+
+}  // namespace ird::server

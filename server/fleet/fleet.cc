@@ -1,0 +1,224 @@
+#include "server/fleet/fleet.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+
+#include "absl/random/random.h"
+#include "server/admission/heap.h"
+#include "server/catalog/records.h"
+#include "server/convert/time.h"
+#include "server/operations/log.h"
+
+namespace ird::server {
+namespace {
+
+// A change must reach every robot within a second, of which making its map ready takes a part.
+constexpr absl::Duration kPollInterval = absl::Milliseconds(200);
+constexpr absl::Duration kInquiryInterval = absl::Milliseconds(50);
+constexpr absl::Duration kWriteInterval = absl::Milliseconds(500);
+constexpr absl::Duration kStorePatience = absl::Seconds(2);
+constexpr absl::Duration kInquiryPatience = absl::Seconds(30);
+constexpr size_t kMostInquiries = 1024;
+constexpr int kMostInquiriesOfRobot = 32;
+constexpr int kInquiryNiceness = 10;
+
+}  // namespace
+
+Fleet::Fleet(Backend& backend)
+    : backend_(backend),
+      replica_(absl::StrCat(absl::Hex(absl::Uniform<uint64_t>(absl::BitGen())))) {}
+
+Fleet::~Fleet() {
+  stop_.Notify();
+  threads_.clear();
+}
+
+void Fleet::Start() {
+  const auto every = [this](absl::Duration interval, auto work) {
+    threads_.emplace_back([=, this] {
+      while (!stop_.WaitForNotificationWithTimeout(interval)) work();
+    });
+  };
+  every(kPollInterval, [this] { Poll(); });
+  every(kInquiryInterval, [this] { RunInquiries(); });
+  every(kWriteInterval, [this] {
+    WriteNews(ForAtMost(kStorePatience));
+    WriteRosters();
+  });
+}
+
+Context Fleet::ForAtMost(absl::Duration patience) const {
+  return {.interrupt = [this, deadline = absl::Now() + patience] {
+    return absl::Now() < deadline && !stop_.HasBeenNotified()
+               ? absl::OkStatus()
+               : absl::UnavailableError("it took too long");
+  }};
+}
+
+absl::StatusOr<std::shared_ptr<Deployed>> Fleet::Find(Call& call, const std::string& name,
+                                                      absl::string_view field) {
+  IRD_RETURN_IF_ERROR(kDeployments.CheckName(name, field));
+  std::call_once(started_, &Fleet::Start, this);
+  std::shared_ptr<Deployed> deployed;
+  {
+    const absl::MutexLock lock(&mutex_);
+    std::shared_ptr<Deployed>& known = deployed_[name];
+    if (known == nullptr) known = std::make_shared<Deployed>(name);
+    deployed = known;
+  }
+  const Deployed::Head head = deployed->head();
+  const absl::Duration age = absl::Now() - head.confirmed;
+  const bool has_fallback = head.deployment != nullptr && age <= backend_.store_watch.grace();
+  const absl::Status status = has_fallback
+                                  ? deployed->Refresh(backend_.store, Impatient(call))
+                                  : call.WithStore([&](Store& store, const Context& context) {
+                                      return deployed->Refresh(store, context);
+                                    });
+  if (!has_fallback || !absl::IsUnavailable(status)) IRD_RETURN_IF_ERROR(status);
+  if (!status.ok()) call.unconfirmed_seconds = absl::ToDoubleSeconds(age);
+  return deployed;
+}
+
+void Fleet::Note(const std::string& name, std::shared_ptr<const v1::Deployment> deployment) {
+  const absl::MutexLock lock(&mutex_);
+  const auto found = deployed_.find(name);
+  if (found != deployed_.end()) found->second->Note(std::move(deployment), absl::Now());
+}
+
+std::vector<std::shared_ptr<Deployed>> Fleet::All() const {
+  std::vector<std::shared_ptr<Deployed>> all;
+  const absl::MutexLock lock(&mutex_);
+  all.reserve(deployed_.size());
+  for (const auto& [name, deployed] : deployed_) all.push_back(deployed);
+  return all;
+}
+
+void Fleet::Poll() {
+  {
+    const absl::MutexLock lock(&mutex_);
+    std::erase_if(deployed_, [](const auto& entry) {
+      return entry.second.use_count() == 1 && entry.second->head().deployment == nullptr;
+    });
+  }
+  // One that only the map and this list hold has no stream, and is kept fresh for outages alone.
+  constexpr absl::Duration kIdleInterval = absl::Seconds(10);
+  for (const auto& deployed : All()) {
+    if (deployed.use_count() > 2 || absl::Now() - deployed->head().confirmed > kIdleInterval)
+      deployed->Refresh(backend_.store, ForAtMost(kStorePatience)).IgnoreError();
+  }
+}
+
+void Fleet::Inquire(Inquiry inquiry) {
+  const absl::MutexLock lock(&mutex_);
+  int own = 0;
+  for (Inquiry& waiting : inquiries_) {
+    if (waiting.trip == inquiry.trip) return std::swap(waiting, inquiry);
+    own += int{waiting.robot == inquiry.robot};
+  }
+  if (own < kMostInquiriesOfRobot && inquiries_.size() < kMostInquiries)
+    inquiries_.push_back(std::move(inquiry));
+}
+
+void Fleet::RunInquiries() {
+  setpriority(PRIO_PROCESS, 0, kInquiryNiceness);  // On Linux, of this thread alone.
+  while (true) {
+    Inquiry inquiry;
+    {
+      const absl::MutexLock lock(&mutex_);
+      inquiring_ = !inquiries_.empty() && !stop_.HasBeenNotified();
+      if (!inquiring_) return;
+      inquiry = std::move(inquiries_.front());
+      inquiries_.pop_front();
+    }
+    Call call(backend_, ForAtMost(kInquiryPatience).interrupt);
+    absl::StatusOr<News> news;
+    try {
+      news = inquiry.run(call);
+    } catch (const std::exception& error) {
+      news = absl::InternalError(error.what());
+    }
+    PromiseHeap(0);
+    if (!news.ok()) {
+      Log(LogLevel::kInfo, "trip not examined",
+          {{"robot", inquiry.robot}, {"message", news.status().message()}});
+      continue;
+    }
+    for (v1::Encounter& encounter : news->encounters) {
+      encounter.mutable_visits(0)->set_robot(inquiry.robot);
+      encounter.mutable_visits(0)->set_trip(inquiry.trip);
+    }
+    const absl::MutexLock lock(&mutex_);
+    Unwritten& unwritten = unwritten_[inquiry.uid];
+    unwritten.deployed = inquiry.deployed;
+    unwritten.news.Add(*std::move(news));
+  }
+}
+
+void Fleet::CatchUp(const Context& context) {
+  for (const absl::Time deadline = absl::Now() + kStorePatience;
+       absl::Now() < deadline && context.Check().ok(); absl::SleepFor(absl::Milliseconds(2))) {
+    const absl::MutexLock lock(&mutex_);
+    if (inquiries_.empty() && !inquiring_ && !writing_) break;
+  }
+  WriteNews(context);
+}
+
+void Fleet::WriteNews(const Context& context) {
+  std::map<std::string, Unwritten> batch;
+  {
+    const absl::MutexLock lock(&mutex_);
+    if (writing_ || unwritten_.empty()) return;
+    writing_ = true;
+    batch.swap(unwritten_);
+  }
+  std::erase_if(batch, [&](const auto& entry) {
+    const auto& [uid, unwritten] = entry;
+    const std::string& name = unwritten.deployed->name();
+    const absl::StatusOr<std::vector<v1::Encounter>> added =
+        StoreNews(backend_.store, {name, uid}, unwritten.news, context);
+    for (const v1::Encounter& encounter : added.value_or(std::vector<v1::Encounter>())) {
+      ++unwritten.deployed->encounter_count;
+      Log(LogLevel::kWarning, "encounter",
+          {{"deployment", name},
+           {"id", encounter.id()},
+           {"robot", encounter.visits(0).robot()},
+           {"outcome", encounter.visits(0).stopped() ? "stopped" : "diverted"},
+           {"message", encounter.reason()}});
+    }
+    return added.ok() || absl::IsNotFound(added.status());
+  });
+  const absl::MutexLock lock(&mutex_);
+  writing_ = false;
+  batch.swap(unwritten_);  // What failed is older than what has come since.
+  for (auto& [uid, later] : batch) {
+    unwritten_[uid].deployed = later.deployed;
+    unwritten_[uid].news.Add(std::move(later.news));
+  }
+}
+
+void Fleet::WriteRosters() {
+  for (const auto& deployed : All()) {
+    const std::shared_ptr<const v1::Deployment> head = deployed->head().deployment;
+    const std::vector<v1::RobotStatus> robots = deployed->roster.List();
+    if (head == nullptr || (robots.empty() && !rostered_.contains(head->name()))) continue;
+    const bool stored = StoreRoster(backend_.store, {head->name(), head->uid()}, replica_, robots,
+                                    ForAtMost(kStorePatience))
+                            .ok();
+    rostered_.insert(head->name());
+    if (stored && robots.empty()) rostered_.erase(head->name());
+  }
+}
+
+absl::StatusOr<std::vector<v1::RobotStatus>> Fleet::Robots(Call& call,
+                                                           const Deployed& deployed) const {
+  IRD_ASSIGN_OR_RETURN(std::vector<v1::RobotStatus> robots,
+                       call.WithStore([&](Store& store, const Context& context) {
+                         return ReadOtherRosters(store, deployed.name(), replica_, context);
+                       }));
+  std::ranges::move(deployed.roster.List(), std::back_inserter(robots));
+  std::ranges::stable_sort(robots, {}, &v1::RobotStatus::robot);
+  return robots;
+}
+
+}  // namespace ird::server

@@ -1,0 +1,11 @@
+// The Answer RPC.
+#pragma once
+
+#include "ird/v1/answer.pb.h"
+#include "server/call.h"
+
+namespace ird::server {
+
+absl::Status HandleAnswer(Call& call, v1::AnswerRequest& request, v1::AnswerResponse& response);
+
+}  // namespace ird::server

@@ -1,0 +1,46 @@
+# What ./dev builds and tests with on a Linux whose own packages are not Debian's.
+channels: [conda-forge]
+dependencies:
+  - cxx-compiler
+  - c-compiler
+  - cmake
+  - ninja
+  - ccache
+  - mold
+  - pkg-config
+  - libgrpc
+  - libprotobuf
+  - libabseil
+  - libutf8proc
+  - eigen
+  - libhwy
+  - coin-or-clp
+  - libsqlite
+  - spdlog
+  - fmt
+  - prometheus-cpp
+  - zlib
+  - openssl
+  - cli11
+  - yaml
+  - graphicsmagick
+  - cairo
+  - expat # Cairo's pkg-config file names these.
+  - glib
+  - xorg-xorgproto
+  - fonts-conda-forge
+  - gtest
+  - gmock
+  - benchmark
+  - librsvg
+  - postgresql
+  - curl
+  - python
+  - pip
+  - setuptools
+  - pytest
+  - numpy
+  - scipy
+  - grpcio
+  - protobuf
+  - gymnasium
