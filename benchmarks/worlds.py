@@ -75,6 +75,28 @@ def irregular(rng: Generator, side: int, per_action: bool = False) -> Problem:
     return Problem(world, {f"x_{k}": weight for k, weight in enumerate(rng.normal(size=4))})
 
 
+def roads(rng: Generator, side: int) -> Problem:
+    """A long strip of junctions, which mixes slowly. Each of four turns leads a little way along, or is held up."""
+    states = side * side
+    here = np.repeat(np.arange(states), 4)
+    ahead, held = np.clip(here + rng.integers(-8, 9, here.size), 0, states - 1), rng.uniform(0, 0.3, here.size)
+    entries = np.r_[1 - held, held], (np.tile(np.arange(here.size), 2), np.r_[ahead, here])
+    world = ird.tabular(sparse.csr_matrix(entries, (here.size, states)), {"x": rng.random((states, 1, 2))},
+                        start=states // 2, horizon=3 * side)
+    return Problem(world, {"x_0": -1, "x_1": -2})
+
+
+def warehouse(rng: Generator, width: int, height: int) -> NDArray[Any]:
+    """Rows of racks (0) on the floor (1), with patches of the other terrains."""
+    cells = np.ones((height, width), int)
+    for terrain in (2, 2, 3, 3, 4):
+        y, x = rng.integers([height, width])
+        cells[y:y + height // 7, x:x + width // 5] = terrain
+    y, x = np.ogrid[:height, :width]
+    cells[(y % 130 >= 90) & (x % 300 >= 80)] = 0
+    return np.pad(cells[1:-1, 1:-1], 1)
+
+
 Make = Callable[[Generator, int], Problem]
 
 KINDS: dict[str, Make] = {
@@ -84,6 +106,7 @@ KINDS: dict[str, Make] = {
     "slippery diagonal": partial(lawn, diagonal=True, slip=0.2),
     "irregular": irregular,
     "irregular per-action": partial(irregular, per_action=True),
+    "roads": roads,
     "2 features": partial(sensed, features=2),
     "50 features": partial(sensed, features=50),
 }

@@ -1,31 +1,14 @@
 """Each feature on a usual input, three ways: the bare RPC, the Python client and the command line."""
 
-from collections.abc import Callable
 from pathlib import Path
-
-import numpy as np
-from google.protobuf import json_format
 
 import ird
 from benchmarks import worlds
-from benchmarks.frame import Bench, Server, duration, median_of, timed
-
-Arguments = list[str | Path]
-
-
-class _Table:
-    def __init__(self, bench: Bench, server: Server) -> None:
-        self._bench, self._server = bench, server
-
-    def row(self, label: str, python: Callable[[], object], command: Callable[[], Arguments]) -> None:
-        if not self._bench.wants(label):
-            return
-        whole, rpc = np.median([(timed(python)[1], self._server.client.seconds) for _ in range(9)], axis=0)
-        cli = median_of(lambda: self._bench.cli(*command(), f"--server={self._server.address}")[0], most=5)
-        self._bench.report(label, rpc, f"Python {duration(whole):>8}", f"CLI {duration(cli):>8}")
+from benchmarks.frame import Bench, Server, median_of
+from benchmarks.table import Arguments, Table, save
 
 
-def _resources(table: _Table, server: Server, problem: worlds.Problem, file: Path, written: str) -> None:
+def _resources(table: Table, server: Server, problem: worlds.Problem, file: Path, written: str) -> None:
     client, new = server.client, server.new_id
     mdp, proxy = problem.write_proxy(server)
     table.row("create a world", lambda: server.store(problem.world), lambda: ["mdp", "create", new(), file])
@@ -39,7 +22,7 @@ def _resources(table: _Table, server: Server, problem: worlds.Problem, file: Pat
               lambda: ["posterior", "create", new(), proxy.name])
 
 
-def _plans(table: _Table, server: Server, world: ird.Mdp, learnt: ird.Posterior, file: Path) -> None:
+def _plans(table: Table, server: Server, world: ird.Mdp, learnt: ird.Posterior, file: Path) -> None:
     client, mdp, wary = server.client, server.store(world), f"--posterior={learnt.name}"
     plan: Arguments = ["plan", mdp.name, wary]
     table.row("get a posterior", lambda: ird.samples_array(client.get_posterior(learnt)),
@@ -62,18 +45,13 @@ def _plans(table: _Table, server: Server, world: ird.Mdp, learnt: ird.Posterior,
               lambda: ["target", mdp.name, "--weights=grass=1", "--total=30"])
 
 
-def _save(world: ird.Mdp, file: Path) -> Path:
-    file.write_text(json_format.MessageToJson(world))
-    return file
-
-
 def run(bench: Bench) -> None:
     """Learning is in a world of 16 x 16 cells, and planning in one of 64 x 64."""
     training, field = worlds.lawn(bench.rng("training"), 16), worlds.lawn(bench.rng("field"), 64).world
     written = "--weights=" + ",".join(f"{name}={weight}" for name, weight in training.weights.items())
     bench.report("start the command line", median_of(lambda: bench.cli("--version")[0]))
     with bench.server() as server:
-        table = _Table(bench, server)
-        _resources(table, server, training, _save(training.world, bench.folder / "training.json"), written)
+        table = Table(bench, server)
+        _resources(table, server, training, save(training.world, bench.folder / "training.json"), written)
         learnt = server.client.create_posterior(server.new_id(), training.write_proxy(server)[1])
-        _plans(table, server, field, learnt, _save(field, bench.folder / "field.json"))
+        _plans(table, server, field, learnt, save(field, bench.folder / "field.json"))

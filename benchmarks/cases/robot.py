@@ -16,23 +16,13 @@ from scipy import ndimage
 import ird
 from benchmarks.frame import Bench, Server, duration
 from benchmarks.peers import Array
+from benchmarks.worlds import warehouse
 from ird.v1.control_pb2 import ControlRequest
 from ird.v1.reward_pb2 import Reward
 from ird.v1.route_pb2 import PlanRouteRequest
 
 _PRICES = {"floor": -1, "carpet": -2, "gravel": -3, "ramp": -5}
 _RESOLUTION, _RADIUS = 0.03, 0.25
-
-
-def _warehouse(rng: Generator, width: int, height: int) -> Array:
-    """Rows of racks (0) on the floor (1), with patches of the other terrains."""
-    cells = np.ones((height, width), int)
-    for terrain in (2, 2, 3, 3, 4):
-        y, x = rng.integers([height, width])
-        cells[y:y + height // 7, x:x + width // 5] = terrain
-    y, x = np.ogrid[:height, :width]
-    cells[(y % 130 >= 90) & (x % 300 >= 80)] = 0
-    return np.pad(cells[1:-1, 1:-1], 1)
 
 
 class _Site:
@@ -138,7 +128,7 @@ def run(bench: Bench) -> None:
     for width, height in bench.sizes((400, 400), (1006, 1674), (3200, 5200)):
         if not bench.wants(label := f"{width} x {height}") or (width > 2000 and not bench.full):
             continue
-        cells = _warehouse(bench.rng(label), width, height)
+        cells = warehouse(bench.rng(label), width, height)
         with bench.server() as server:
             site = _Site(server, bench.rng(label), cells)
             bench.report(f"learn from a price list, {label}", site.learning_seconds)

@@ -134,6 +134,13 @@ void LogInPlace(absl::Span<double> values) {
 }
 
 double SumOfSmallest(absl::Span<double> values, double count) {
+  if (values.size() <= 2 * size_t{kLanes}) {  // Sorting so few is faster.
+    std::sort(values.begin(), values.end());
+    double sum = 0;
+    for (size_t i = 0; i < values.size() && i < count; ++i)
+      sum += std::min(count - i, 1.0) * values[i];
+    return sum;
+  }
   return HWY_DYNAMIC_DISPATCH(SumOfSmallestKernel)(values.data(), values.size(), count);
 }
 

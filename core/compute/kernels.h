@@ -16,7 +16,7 @@ void ExpInPlace(absl::Span<double> values);  // Of values that are not NaN, up t
 void LogInPlace(absl::Span<double> values);  // Of positive values.
 
 // The sum of the `count` smallest values, where a fractional count takes that part of the next one.
-// `values` must be finite, and have kLanes doubles to spare after their end.
+// `values` must be finite, and have kLanes doubles to spare after their end. They may be reordered.
 double SumOfSmallest(absl::Span<double> values, double count);
 
 }  // namespace ird

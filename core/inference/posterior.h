@@ -68,6 +68,9 @@ class Posterior {
   // The log odds by which a designer picks one behaviour over another, per unit of return.
   double pick_sharpness() const { return rationality(); }
 
+  // A return, as the samples that are stored and exported would give it.
+  double InSamplesUnits(double value) const { return rationality() * value; }
+
   // Per sample and unit of length. Those that name training need it.
   absl::StatusOr<Vector> Offsets(Baseline baseline, const Context& context) const;
 

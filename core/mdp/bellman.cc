@@ -1,6 +1,7 @@
 #include "core/mdp/bellman.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ird {
 namespace {
@@ -40,27 +41,63 @@ void Bellman::SetReward(const RewardTable& reward, const RewardTable* costs, dou
   }
 }
 
-void Bellman::BackUp(Crew& crew, const Field& later, Field& values, DeterministicPolicy& policy,
-                     int step) {
-  const bool by_action = rewards_.rows() > 1;
+size_t Bellman::Edge(int share) const {
   const size_t block = stencil_ ? DeterministicPolicy::kBlock : SparseBackup::kBlock;
-  const size_t blocks = (mdp_.state_count() + block - 1) / block;
-  const auto edge = [&](int share) { return blocks * share / threads() * block; };
+  return (mdp_.state_count() + block - 1) / block * share / threads() * block;
+}
+
+size_t Bellman::Reach() const {
+  return stencil_
+             ? DeterministicPolicy::Pad(mdp_.grid()->width() + int{mdp_.grid()->options().diagonal})
+             : 0;
+}
+
+int Bellman::steps_at_once() const {
+  constexpr size_t kMostSteps = 8, kLeastReachesPerStep = 4;
+  return stencil_ ? std::clamp<size_t>(Edge(1) / Reach() / kLeastReachesPerStep, 1, kMostSteps) : 1;
+}
+
+// Trapezoidal tiling (Frigo and Strumpen 2005), so that threads meet twice and not at every step.
+// Each first takes all the steps on a range that draws back from its neighbours', and then fills in
+// the wedge that this left at its end.
+void Bellman::BackUp(Crew& crew, const std::array<Field*, 3>& values, DeterministicPolicy& policy,
+                     int count, absl::FunctionRef<int(int)> row) {
+  const int last = threads() - 1;
+  const auto take = [&](int step, int share, size_t begin, size_t end) {
+    BackUpStates(begin, end, share, *values[step % 3], *values[(step + 1) % 3], policy, row(step));
+  };
+  const size_t reach = Reach();
   crew.Run([&](int share) {
-    if (stencil_) {
-      stencil_->BackUp({rewards_.data(), by_action, mdp_.discount(), later.data(), values.data(),
-                        policy.row(step)},
-                       edge(share), edge(share + 1));
-    } else {
-      sparse_->BackUp({rewards_.data(), by_action ? static_cast<size_t>(rewards_.cols()) : 0,
-                       later.data(), values.data(), &scratch_(share, 0)},
-                      policy, step, edge(share), edge(share + 1));
+    for (int step = 0; step < count; ++step) {
+      take(step, share, Edge(share) + (share > 0 ? step * reach : 0),
+           Edge(share + 1) - (share < last ? step * reach : 0));
     }
   });
-  for (const int state : mdp_.terminals()) {
+  const auto fill_in = [&](int share) {
+    for (int step = 1; share < last && step < count; ++step)
+      take(step, share, Edge(share + 1) - step * reach, Edge(share + 1) + step * reach);
+  };
+  last > 1 && count > 1 ? crew.Run(fill_in) : fill_in(0);
+}
+
+void Bellman::BackUpStates(size_t begin, size_t end, int share, const Field& later, Field& values,
+                           DeterministicPolicy& policy, int row) {
+  const bool by_action = rewards_.rows() > 1;
+  if (stencil_) {
+    stencil_->BackUp(
+        {rewards_.data(), by_action, mdp_.discount(), later.data(), values.data(), policy.row(row)},
+        begin, end);
+  } else {
+    sparse_->BackUp({rewards_.data(), by_action ? static_cast<size_t>(rewards_.cols()) : 0,
+                     later.data(), values.data(), &scratch_(share, 0)},
+                    policy, row, begin, end);
+  }
+  const std::vector<int32_t>& terminals = mdp_.terminals();
+  for (auto state = std::ranges::lower_bound(terminals, static_cast<int32_t>(begin));
+       state != terminals.end() && std::cmp_less(*state, end); ++state) {
     int action = 0;
-    values[state] = rewards_.col(state).maxCoeff(&action);
-    policy.Set(step, state, action);
+    values[*state] = rewards_.col(*state).maxCoeff(&action);
+    policy.Set(row, *state, action);
   }
 }
 

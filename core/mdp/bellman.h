@@ -1,6 +1,7 @@
-// One step of value iteration, on any MDP and on several threads.
+// The steps of value iteration, on any MDP and on several threads.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "core/compute/crew.h"
@@ -20,10 +21,20 @@ class Bellman {
   // To `reward`, less `weight` times any `costs`.
   void SetReward(const RewardTable& reward, const RewardTable* costs, double weight);
 
-  // The best actions go to that step of `policy`. The crew has threads() members.
-  void BackUp(Crew& crew, const Field& later, Field& values, DeterministicPolicy& policy, int step);
+  // How many steps are best taken in one call.
+  int steps_at_once() const;
+
+  // Takes `count` steps, of which step i reads values[i % 3] and writes the next of them. Its best
+  // actions go to row(i) of `policy`. The crew has threads() members.
+  void BackUp(Crew& crew, const std::array<Field*, 3>& values, DeterministicPolicy& policy,
+              int count, absl::FunctionRef<int(int)> row);
 
  private:
+  size_t Edge(int share) const;  // Its first state.
+  size_t Reach() const;          // How far apart a cell and its neighbours may be, in whole blocks.
+  void BackUpStates(size_t begin, size_t end, int share, const Field& later, Field& values,
+                    DeterministicPolicy& policy, int row);
+
   const Mdp& mdp_;
   std::optional<GridStencil> stencil_;  // One of these two.
   std::optional<SparseBackup> sparse_;

@@ -1,7 +1,6 @@
 #include "core/mdp/flow.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -15,6 +14,7 @@ Flow::Flow(const Mdp& mdp, const Policy& policy, const RewardTable* counted)
       policy_(policy),
       deterministic_(counted == nullptr ? dynamic_cast<const DeterministicPolicy*>(&policy)
                                         : nullptr),
+      repeats_until_(deterministic_ != nullptr ? deterministic_->RepeatsUntil() : 0),
       mass_(mdp),
       next_mass_(mdp),
       visits_(Matrix::Zero(mdp.action_count(), GridStencil::PlaneSize(mdp.state_count()))),
@@ -36,7 +36,7 @@ void Flow::Advance(int step) {
     dense_ = true;
     states_.resize(mdp_.state_count());
     std::iota(states_.begin(), states_.end(), 0);
-    if (has_stencil) stencil_.emplace(*mdp_.grid());
+    if (has_stencil) live_ = {0, stencil_.emplace(*mdp_.grid()).size()};
   }
   if (dense_ && deterministic_ != nullptr) {  // These two kernels would keep the mass there.
     for (const int state : mdp_.terminals())
@@ -44,10 +44,13 @@ void Flow::Advance(int step) {
   }
   size_t found = 0;
   if (stencil_) {
-    stencil_->Advect({deterministic_->row(step), mass_.data(), next_mass_.data(), visits_.data()},
-                     0, stencil_->size());
+    constexpr double kMostDropped =
+        1e-9;  // Of the mass, were every cell to lose some at every step.
+    live_ = stencil_->Advect({deterministic_->row(step), mass_.data(), next_mass_.data(),
+                              visits_.data(), kMostDropped / mdp_.state_count() / mdp_.horizon()},
+                             live_);
   } else if (dense_ && deterministic_ != nullptr) {
-    ScatterRows(step);
+    ScatterListed(step);
   } else if (dense_) {
     Scatter(step, [&](int next, double flow) { next_mass_[next] += flow; });
   } else {
@@ -91,38 +94,39 @@ void Flow::Repeat(int step, int count) {
   weight_ *= rest;
 }
 
-// A loop over each state's row would mispredict its end. So the rows of a block of states are first
-// listed, a fixed stride at a time, and then scattered in one loop.
-void Flow::ScatterRows(int step) {
-  constexpr uint32_t kStride = 8, kCapacity = 1024;
-  const FlushDenormals flush;
-  const SparseTransitions& rows = *mdp_.sparse();
-  std::array<uint32_t, kCapacity + kStride> entries;
-  std::array<int32_t, kCapacity + kStride> sources;
-  uint32_t listed = 0;
-  const auto scatter = [&] {
-    for (uint32_t i = 0; i < listed; ++i) {
-      next_mass_[rows.next_states[entries[i]]] +=
-          mass_[sources[i]] * rows.probabilities[entries[i]];
-    }
-    listed = 0;
-  };
+void Flow::ListMoves(int step) {
+  listed_actions_.resize(mdp_.state_count());
+  listed_moves_.clear();
   for (int state = 0; state < mdp_.state_count(); ++state) {
-    const int action = deterministic_->action(step, state);
-    visits_(action, state) += mass_[state];
-    const size_t row = static_cast<size_t>(state) * mdp_.action_count() + action;
-    const uint32_t end = rows.row_starts[row + 1];
-    for (uint32_t first = rows.row_starts[row]; first < end; first += kStride) {
-      for (size_t i = 0; i < kStride; ++i) {
-        entries[listed + i] = first + i;
-        sources[listed + i] = state;
-      }
-      listed += std::min(kStride, end - first);
-      if (listed > kCapacity) scatter();
+    listed_actions_[state] = deterministic_->action(step, state);
+    mdp_.ForEachOutcome(state, listed_actions_[state], [&](int next, double chance) {
+      listed_moves_.push_back({state, next, chance});
+    });
+  }
+  strays_ = 0;
+}
+
+// A policy changes in few states from step to step, and a loop over each state's row would
+// mispredict its end. So the moves of one step are listed, and serve until too many have strayed.
+void Flow::ScatterListed(int step) {
+  const FlushDenormals flush;
+  if (listed_actions_.empty() || strays_ > 2 * mdp_.state_count()) ListMoves(step);
+  const int states = mdp_.state_count();
+  if (step > repeats_until_) {
+    for (int state = 0; state < states; ++state) {
+      const int action = deterministic_->action(step, state);
+      if (action == listed_actions_[state]) continue;
+      ++strays_;
+      const double mass = std::exchange(mass_[state], 0);
+      visits_(action, state) += mass;
+      mdp_.ForEachOutcome(state, action,
+                          [&](int next, double chance) { next_mass_[next] += mass * chance; });
     }
   }
-  scatter();
-  std::fill_n(mass_.data(), mdp_.state_count(), 0.0);
+  double *mass = mass_.data(), *next_mass = next_mass_.data();
+  for (const Move& move : listed_moves_) next_mass[move.to] += mass[move.from] * move.chance;
+  for (int state = 0; state < states; ++state)
+    visits_(listed_actions_[state], state) += std::exchange(mass[state], 0);
 }
 
 template <typename Land>

@@ -16,9 +16,13 @@ class Flow {
   Flow(const Mdp& mdp, const Policy& policy, const RewardTable* counted = nullptr);
 
   static int64_t Bytes(const Mdp& mdp) {
-    return mdp.table_bytes() * (mdp.discount() < 1 ? 3 : 1) + 32 * int64_t{mdp.state_count()};
+    return mdp.table_bytes() * (mdp.discount() < 1 ? 3 : 1) + 36 * int64_t{mdp.state_count()} +
+           (mdp.grid() != nullptr ? 0
+                                  : 2 * sizeof(Move) * mdp.transition_count() / mdp.action_count());
   }
 
+  // The policy takes the same actions up to this step.
+  int repeats_until() const { return repeats_until_; }
   // Takes the steps in order.
   void Advance(int step);
   // How much mass the last step moved, net, if this was also called before it.
@@ -39,9 +43,16 @@ class Flow {
   double variance() const { return variance_; }
 
  private:
+  struct Move {
+    int32_t from;
+    int32_t to;
+    double chance;
+  };
+
   bool discounted() const { return mdp_.discount() < 1; }
   void TallyDiscounted(double times, double weight);
-  void ScatterRows(int step);
+  void ListMoves(int step);
+  void ScatterListed(int step);
   template <typename Land>
   void Scatter(int step, const Land& land);
   void AddVariance();
@@ -49,8 +60,10 @@ class Flow {
   const Mdp& mdp_;
   const Policy& policy_;
   const DeterministicPolicy* deterministic_;
+  int repeats_until_;
   bool dense_ = false;
   std::optional<GridStencil> stencil_;
+  GridStencil::Range live_;
   Field mass_;
   Field next_mass_;
   Matrix visits_;  // With a discount, each step's are moved from here to the next two.
@@ -61,6 +74,9 @@ class Flow {
   std::vector<int32_t> states_;
   std::vector<int32_t> landings_;
   std::vector<double> probabilities_;  // By entry of `states_`, and action.
+  std::vector<int32_t> listed_actions_;
+  std::vector<Move> listed_moves_;
+  int64_t strays_ = 0;  // Since those were listed.
 
   const RewardTable* counted_;
   // By state: its mass times how far the totals of the episodes in it are above the mean. Measuring

@@ -121,13 +121,11 @@ void BackUpKernel(const GridStencil& stencil, const GridStencil::Backup& arrays,
   choose(options.slip > 0, arrays.by_action)(stencil, arrays, begin, end);
 }
 
-// Most of a large map holds next to nothing of a policy's mass. All that this can drop, over the
-// most states and steps allowed, is far below rounding.
-HWY_INLINE bool DropIfNegligible(double* mass, size_t size) {
+HWY_INLINE bool DropIfNegligible(double* mass, size_t size, double negligible) {
   const Tag d;
   Vec largest = Zero(d);
   for (size_t i = 0; i < size; i += kWidth) largest = Max(largest, Load(d, mass + i));
-  if (!AllTrue(d, Lt(largest, Set(d, 1e-30)))) return false;
+  if (!AllTrue(d, Lt(largest, Set(d, negligible)))) return false;
   if (!AllTrue(d, Eq(largest, Zero(d)))) std::fill_n(mass, size, 0.0);
   return true;
 }
@@ -135,18 +133,19 @@ HWY_INLINE bool DropIfNegligible(double* mass, size_t size) {
 // Flows are gathered for a stretch of cells and then added a direction at a time, since overlapping
 // unaligned stores and loads would stall.
 template <int kActions>
-void AdvectCells(const GridStencil& stencil, GridStencil::Advection arrays, size_t begin,
-                 size_t end) {
+GridStencil::Range AdvectCells(const GridStencil& stencil, GridStencil::Advection arrays,
+                               size_t begin, size_t end) {
   const Tag d;
-  constexpr size_t kStretch = 2 * kBlock;
+  constexpr size_t kStretch = kBlock / 2;
   HWY_ALIGN double flows[kActions][kStretch];
   const size_t plane = GridStencil::PlaneSize(stencil.size());
   const double slip = stencil.grid().options().slip;
   const Vec straight = Set(d, 1 - slip), sideways = Set(d, slip / 2);
+  GridStencil::Range live = {end, end};
   for (size_t first = begin; first < end; first += kStretch) {
-    const size_t size = std::min(kStretch, end - first);
-    if (DropIfNegligible(arrays.mass + first, size)) continue;
-    for (size_t i = 0, cell = first; i < size; i += kWidth, cell += kWidth) {
+    if (DropIfNegligible(arrays.mass + first, kStretch, arrays.negligible)) continue;
+    live = {std::min(live.first, first), first + kStretch};
+    for (size_t i = 0, cell = first; i < kStretch; i += kWidth, cell += kWidth) {
       const Vec mass = Load(d, arrays.mass + cell);
       Store(Zero(d), d, arrays.mass + cell);
       const Words actions = LoadActions(arrays.actions, cell);
@@ -169,17 +168,18 @@ void AdvectCells(const GridStencil& stencil, GridStencil::Advection arrays, size
     }
     for (int move = 0; move < kActions; ++move) {
       double* landing = arrays.next_mass + first + stencil.grid().offset(move);
-      for (size_t i = 0; i < size; i += kWidth) {
+      for (size_t i = 0; i < kStretch; i += kWidth) {
         StoreU(Add(LoadU(d, landing + i), Load(d, flows[move] + i)), d, landing + i);
       }
     }
   }
+  return live;
 }
 
-void AdvectKernel(const GridStencil& stencil, const GridStencil::Advection& arrays, size_t begin,
-                  size_t end) {
-  (stencil.grid().options().diagonal ? AdvectCells<8> : AdvectCells<4>)(stencil, arrays, begin,
-                                                                        end);
+GridStencil::Range AdvectKernel(const GridStencil& stencil, const GridStencil::Advection& arrays,
+                                size_t begin, size_t end) {
+  return (stencil.grid().options().diagonal ? AdvectCells<8> : AdvectCells<4>)(stencil, arrays,
+                                                                               begin, end);
 }
 
 }  // namespace ird::HWY_NAMESPACE
@@ -200,9 +200,13 @@ void GridStencil::BackUp(const Backup& arrays, size_t begin, size_t end) const {
   HWY_DYNAMIC_DISPATCH(BackUpKernel)(*this, arrays, begin, end);
 }
 
-void GridStencil::Advect(const Advection& arrays, size_t begin, size_t end) const {
+GridStencil::Range GridStencil::Advect(const Advection& arrays, Range cells) const {
   const FlushDenormals flush;
-  HWY_DYNAMIC_DISPATCH(AdvectKernel)(*this, arrays, begin, end);
+  const auto [begin, end] =
+      HWY_DYNAMIC_DISPATCH(AdvectKernel)(*this, arrays, cells.first, cells.second);
+  const size_t reach = DeterministicPolicy::Pad(grid_.width() + 1),
+               first = begin / DeterministicPolicy::kBlock * DeterministicPolicy::kBlock;
+  return {first - std::min(first, reach), std::min(DeterministicPolicy::Pad(end) + reach, size())};
 }
 
 }  // namespace ird

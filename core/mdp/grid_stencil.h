@@ -48,14 +48,18 @@ class GridStencil {
   };
   void BackUp(const Backup& arrays, size_t begin, size_t end) const;
 
-  // Moves `mass` into `next_mass`, leaving zeros, and adds it to `visits`, by plane.
+  // Moves `mass` into `next_mass`, leaving zeros, and adds it to `visits`, by plane. Most of a
+  // large map holds next to nothing of it, and stretches that are all `negligible` are dropped.
   struct Advection {
     const uint8_t* actions;
     double* mass;
     double* next_mass;
     double* visits;
+    double negligible;
   };
-  void Advect(const Advection& arrays, size_t begin, size_t end) const;
+  using Range = std::pair<size_t, size_t>;
+  // Takes the cells that may have mass, and returns those that then may.
+  Range Advect(const Advection& arrays, Range cells) const;
 
   const Grid& grid() const { return grid_; }
   const uint8_t* open_moves() const { return open_moves_.data(); }

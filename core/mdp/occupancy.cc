@@ -61,13 +61,12 @@ absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Con
   IRD_RETURN_IF_ERROR(context.MakeRoom(Flow::Bytes(mdp)));
   Flow flow(mdp, policy, options.counted);
   Pacer pacer;
-  const int repeats_until =
-      fixed != nullptr && options.counted == nullptr ? fixed->repeats_until() : 0;
+  const int repeats_until = flow.repeats_until();
   for (int step = options.first_step; step < mdp.horizon(); ++step) {
     // No later step under the same actions moves more, so this bounds the error of every total.
-    constexpr double kTolerance = 1e-8;
-    if (const int left = repeats_until - step; left > 0 && step % 8 < 2) {
-      if (flow.Movement() * left < kTolerance && step % 8 == 1 && step > options.first_step)
+    constexpr double kTolerance = 1e-7;
+    if (const int left = repeats_until - step; left > 0 && step % 16 < 2) {
+      if (flow.Movement() * left < kTolerance && step % 16 == 1 && step > options.first_step)
         flow.Repeat(std::exchange(step, repeats_until), left);
     }
     flow.Advance(step);
@@ -86,20 +85,6 @@ absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Con
         return mass;
       });
   occupancy.total_stddev = std::sqrt(std::max(flow.variance(), 0.0));
-  return occupancy;
-}
-
-Occupancy ListOccupancy(const Mdp& mdp, absl::FunctionRef<StateAction(int, int)> visits,
-                        absl::FunctionRef<double(int)> finals) {
-  Occupancy occupancy;
-  for (int state = 0; state < mdp.state_count(); ++state) {
-    for (int action = 0; action < mdp.action_count(); ++action) {
-      if (const StateAction visit = visits(state, action); visit.count > 0)
-        occupancy.visits.push_back(visit);
-    }
-    if (const double mass = finals(state); mass > 0)
-      occupancy.final_states.push_back({state, mass});
-  }
   return occupancy;
 }
 

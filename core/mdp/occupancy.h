@@ -37,9 +37,21 @@ struct OccupyOptions {
 absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Context& context,
                                  const OccupyOptions& options = {});
 
-// The entries whose count, or whose finals(state), is above 0, in order.
-Occupancy ListOccupancy(const Mdp& mdp, absl::FunctionRef<StateAction(int, int)> visits,
-                        absl::FunctionRef<double(int)> finals);
+// Each visits(state, action) whose count is above 0, and each finals(state) that is, in order.
+template <typename Visits, typename Finals>
+Occupancy ListOccupancy(const Mdp& mdp, const Visits& visits, const Finals& finals) {
+  Occupancy occupancy;
+  occupancy.visits.reserve(mdp.state_count());
+  for (int state = 0; state < mdp.state_count(); ++state) {
+    for (int action = 0; action < mdp.action_count(); ++action) {
+      if (const StateAction visit = visits(state, action); visit.count > 0)
+        occupancy.visits.push_back(visit);
+    }
+    if (const double mass = finals(state); mass > 0)
+      occupancy.final_states.push_back({state, mass});
+  }
+  return occupancy;
+}
 
 // From the likeliest start, the likeliest action and outcome. One entry per step, up to a terminal
 // state.

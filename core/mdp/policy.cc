@@ -1,6 +1,7 @@
 #include "core/mdp/policy.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/compute/huge_pages.h"
 
@@ -15,10 +16,26 @@ void Policy::ProbabilitiesOfAll(int step, absl::Span<const int32_t> states,
 }
 
 DeterministicPolicy::DeterministicPolicy(int steps, int states, int actions)
-    : width_(actions > 256 ? 2 : 1),
+    : steps_(steps),
+      states_(states),
+      width_(actions > 256 ? 2 : 1),
       step_bytes_(Pad(states) * width_),
       bytes_(std::make_unique_for_overwrite<uint8_t[]>(steps * step_bytes_)) {
   AdviseHugePages(bytes_.get(), steps * step_bytes_);
+}
+
+int DeterministicPolicy::RepeatsUntil() const {
+  int step = first_row_;
+  // The last block may have padding that was never written.
+  const size_t whole = step_bytes_ - kBlock * width_;
+  const auto repeats = [&] {
+    for (int state = static_cast<int>(whole) / width_; state < states_; ++state) {
+      if (action(step, state) != action(step + 1, state)) return false;
+    }
+    return std::memcmp(row(step), row(step + 1), whole) == 0;
+  };
+  while (step + 1 < steps_ && repeats()) ++step;
+  return step;
 }
 
 void DeterministicPolicy::SetAll(int step, size_t first, absl::Span<const double> actions) {

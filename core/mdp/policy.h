@@ -46,7 +46,8 @@ class DeterministicPolicy final : public Policy {
               absl::Span<const double> actions);  // From a block's first state on.
   // Makes every earlier step take the actions of `step`, which are then kept once.
   void RepeatBefore(int step) { first_row_ = step; }
-  int repeats_until() const { return first_row_; }
+  // The last of the steps from 0 that are known to take the same actions.
+  int RepeatsUntil() const;
 
   // For kernels: a step's blocks.
   uint8_t* row(int step) { return bytes_.get() + step * step_bytes_; }
@@ -59,6 +60,8 @@ class DeterministicPolicy final : public Policy {
     return (state / kBlock * kBlock + state % 8 * 8 + state / 8 % 8) * width_;
   }
 
+  int steps_;
+  int states_;
   int width_;
   int first_row_ = 0;
   size_t step_bytes_;

@@ -11,7 +11,7 @@
 namespace ird {
 namespace {
 
-constexpr double kTolerance = 1e-9;
+constexpr double kTolerance = 1e-8;
 constexpr int kStepsPerLook = 4;
 // Against a reward that is discounted this far, any cost outweighs it, and more could overflow.
 constexpr double kMostGrowth = 1e30;
@@ -56,15 +56,20 @@ class Iteration {
                            [growth = Growth(horizon)](double value) { return growth * value; });
     const bool steady = options_.costs == nullptr || mdp_.discount() == 1;
     Pacer pacer;
-    for (int step = horizon - 1, next_look = step - kStepsPerLook; step >= 0; --step) {
-      if (!steady || step == horizon - 1)
-        bellman_.SetReward(reward_, options_.costs, options_.cost_weight * Growth(step));
-      std::swap(latest_, later_);
-      std::swap(later_, values_);
-      bellman_.BackUp(crew, later_, values_, *policy_, step % kept_steps_);
-      IRD_RETURN_IF_ERROR(pacer.Check(context_, mdp_.transition_count()));
-      if (!options_.settle || !steady || step != next_look || step < 4 * kStepsPerLook) continue;
-      next_look -= kStepsPerLook;
+    for (int step = horizon, next_look = step - kStepsPerLook; step > 0;) {
+      if (!steady || step == horizon)
+        bellman_.SetReward(reward_, options_.costs, options_.cost_weight * Growth(step - 1));
+      const int count = steady ? std::min(bellman_.steps_at_once(), step) : 1;
+      bellman_.BackUp(crew, {&values_, &latest_, &later_}, *policy_, count,
+                      [&](int taken) { return (step - 1 - taken) % kept_steps_; });
+      for (int taken = 0; taken < count % 3; ++taken) {
+        std::swap(latest_, later_);
+        std::swap(later_, values_);
+      }
+      step -= count;
+      IRD_RETURN_IF_ERROR(pacer.Check(context_, count * mdp_.transition_count()));
+      if (!options_.settle || !steady || step > next_look || step < 4 * kStepsPerLook) continue;
+      next_look = step - kStepsPerLook;
       if (!GainsRepeat(step)) continue;
       if (Extrapolate(crew, step)) break;
       next_look -= (horizon - step) / 8;  // That took the time of some ten steps.
@@ -72,18 +77,22 @@ class Iteration {
     return absl::OkStatus();
   }
 
-  double Gain(int state) const { return values_[state] - later_[state]; }
+  Eigen::Map<Eigen::ArrayXd> View(Field& field) const { return {field.data(), mdp_.state_count()}; }
 
-  // The error that each of the `steps` that are left may add at `state`.
-  double Slack(int state, int steps) const {
-    return kTolerance * (std::abs(values_[state]) / steps + std::abs(Gain(state)));
+  // The error that each of the `steps` that are left may add, for the sizes of a value and its
+  // gain.
+  template <typename Value, typename Gain>
+  static auto Slack(const Value& value, const Gain& gain, int steps) {
+    return value * (kTolerance / steps) + gain * kTolerance;
   }
 
   // The search starts where it last failed, so it mostly ends at once.
   bool GainsRepeat(int steps) {
     for (int left = mdp_.state_count(); left > 0; --left) {
       const double before = mdp_.discount() * (later_[witness_] - latest_[witness_]);
-      if (std::abs(Gain(witness_) - before) > Slack(witness_, steps) / 4) return false;
+      const double gain = values_[witness_] - later_[witness_];
+      if (std::abs(gain - before) > Slack(std::abs(values_[witness_]), std::abs(gain), steps) / 4)
+        return false;
       if (++witness_ == mdp_.state_count()) witness_ = 0;
     }
     return true;
@@ -95,26 +104,23 @@ class Iteration {
   // for all states, one point shows it. This extends the span test (Puterman, Markov Decision
   // Processes, 6.6) to worlds whose parts gain differently, as walled-off ones do.
   bool Extrapolate(Crew& crew, int steps) {
-    const int states = mdp_.state_count();
     const double discount = mdp_.discount();
-    const double common = mdp_.terminals().empty() ? Gain(0) : 0;
-    bool uniform = true;
-    for (int state = 0; uniform && state < states; ++state)
-      uniform = std::abs(Gain(state) - common) <= Slack(state, steps);
-    const auto gain = [&](int state) { return uniform ? common : Gain(state); };
+    Eigen::ArrayXd gains = View(values_) - View(later_);
+    const Eigen::ArrayXd slack = Slack(View(values_).abs(), gains.abs(), steps);
+    const double common = mdp_.terminals().empty() ? gains[0] : 0;
+    const bool uniform = ((gains - common).abs() <= slack).all();
+    if (uniform) gains = common;
     const double span =
         discount == 1 ? steps : discount * (1 - std::pow(discount, steps)) / (1 - discount);
     Field guess(mdp_);
     for (const double along : uniform ? std::vector{0.0} : std::vector{span, 0.0, span / 2}) {
-      for (int state = 0; state < states; ++state)
-        guess[state] = values_[state] + along * gain(state);
-      bellman_.BackUp(crew, guess, latest_, *policy_, (steps - 1) % kept_steps_);
-      for (int state = 0; state < states; ++state) {
-        const double on_line = values_[state] + discount * (1 + along) * gain(state);
-        if (std::abs(latest_[state] - on_line) > 2 * Slack(state, steps)) return false;
-      }
+      View(guess) = View(values_) + along * gains;
+      bellman_.BackUp(crew, {&guess, &latest_}, *policy_, 1,
+                      [&](int /*taken*/) { return (steps - 1) % kept_steps_; });
+      const auto on_line = View(values_) + discount * (1 + along) * gains;
+      if (!((View(latest_) - on_line).abs() - 2 * slack <= 0).all()) return false;
     }
-    for (int state = 0; state < states; ++state) values_[state] += span * gain(state);
+    View(values_) += span * gains;
     policy_->RepeatBefore((steps - 1) % kept_steps_);
     return true;
   }

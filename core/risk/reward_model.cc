@@ -15,6 +15,7 @@ namespace ird {
 namespace {
 
 constexpr int kRowsPerTask = 1024;
+constexpr int kValuesPerTask = 1 << 17;
 constexpr size_t kMostBlamed = 12;
 
 // In opposite pairs, so that their mean is the prior's.
@@ -189,14 +190,19 @@ SampleRewards RewardModel::Weigh(const FeatureRows& rows, const Reading& reading
 absl::StatusOr<Assessment> RewardModel::Assess(const FeatureRows& rows,
                                                const Context& context) const {
   IRD_RETURN_IF_ERROR(CheckNames(rows));
-  const int64_t tasks = std::min(context.threads(), rows.size() / kRowsPerTask + 1);
-  IRD_RETURN_IF_ERROR(
-      context.MakeRoom(9 * int64_t{rows.size()} +
-                       2 * tasks * sizeof(double) * belief_->posterior->weights().size()));
+  // The more rows a task has, the more of them share the samples in their tails.
+  const Matrix& weights = belief_->posterior->weights();
+  const int64_t width = std::max(weights.cols(), rows.values.cols()) + 2;
+  const int per_task = static_cast<int>(
+      std::max<int64_t>(kRowsPerTask, std::min<int64_t>(kValuesPerTask / width, rows.size() / 8)));
+  const int64_t tasks = std::min(context.threads(), rows.size() / per_task + 1);
+  IRD_RETURN_IF_ERROR(context.MakeRoom(
+      9 * int64_t{rows.size()} +
+      tasks * sizeof(double) * (3 * weights.size() + 4 * std::min(per_task, rows.size()) * width)));
   Assessment assessment{Vector(rows.size()), std::vector<uint8_t>(rows.size())};
-  context.ParallelFor((rows.size() + kRowsPerTask - 1) / kRowsPerTask, [&](int task) {
+  context.ParallelFor((rows.size() + per_task - 1) / per_task, [&](int task) {
     if (!context.Check().ok()) return;
-    const int first = task * kRowsPerTask, count = std::min(kRowsPerTask, rows.size() - first);
+    const int first = task * per_task, count = std::min(per_task, rows.size() - first);
     const Reading reading = Read(rows, first, count);
     assessment.rewards.segment(first, count) =
         Weigh(rows, reading).Cvar(risk_.alpha).array() - ended_reward_;

@@ -29,6 +29,9 @@ class CellRates {
   const Site& site() const { return *site_; }
   const std::optional<RewardModel>& model() const { return model_; }  // None for a literal reward.
   double rate(int state) const { return rates_[kinds_ != nullptr ? kinds_[state] : state]; }
+  void Prefetch(int state) const {
+    __builtin_prefetch(&rates_[kinds_ != nullptr ? kinds_[state] : state]);
+  }
   bool unfamiliar(int state) const { return has_fence() && unfamiliar_[kinds_[state]] != 0; }
   bool has_fence() const { return !unfamiliar_.empty(); }
   bool is_uniform() const { return uniform_; }  // All familiar ground has one rate.

@@ -10,6 +10,7 @@ namespace ird {
 namespace {
 
 constexpr int kCellsPerCheck = 1 << 10;
+constexpr int kCachedRates = 1 << 14;
 constexpr int kClosedPerReopened = 2;
 constexpr double kBucketsPerRate = 32;
 // Open floor has a vast number of equally cheap routes. Bounds this much too high send the search
@@ -111,6 +112,8 @@ absl::StatusOr<int> Search::SearchLevel(const Problem& problem, int touches, con
   const Landmarks* landmarks = problem.field == nullptr ? problem.landmarks : nullptr;
   const OpenFloorBound open_floor(map, problem.goal);
   const bool may_enter = map.has_fence();
+  const CellRates& rates = map.base().rates();
+  const bool many_rates = rates.site().features.kind_count() > kCachedRates;
   int closed = 0;
   int reopened = 0;
   for (int state = queue_.Pop(); state != BucketQueue::kNone; state = queue_.Pop()) {
@@ -143,6 +146,7 @@ absl::StatusOr<int> Search::SearchLevel(const Problem& problem, int touches, con
       reopened += labels_.was_closed(next);
       Open(next, offer, move);
       labels_.Prefetch(next);
+      if (many_rates) rates.Prefetch(next);
       if (landmarks != nullptr) landmarks->Prefetch(next);
       queue_.Push(offer + rest * kTieBreak, next);
     }

@@ -45,7 +45,7 @@ class Robot {
     double left = kSpeed * kTick;
     for (const ird::v1::Pose& pose : move.poses()) {
       const double step = std::hypot(pose.x() - pose_.x(), pose.y() - pose_.y());
-      if (step > left) break;
+      if (step > 2 * left) break;  // It stops at the nearest waypoint.
       pose_ = pose;
       left -= step;
       driven_ += step;

@@ -34,7 +34,7 @@ class Robot:
         left = SPEED * TICK
         for pose in poses:
             step = math.hypot(pose.x - self.pose.x, pose.y - self.pose.y)
-            if step > left:
+            if step > 2 * left:  # It stops at the nearest waypoint.
                 break
             self.pose, left = pose, left - step
             self._driven += step

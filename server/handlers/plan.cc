@@ -9,11 +9,15 @@
 namespace ird::server {
 namespace {
 
-void WritePlan(const Mdp& mdp, const Plan& plan, v1::PlanResponse& response) {
+void WritePlan(const Episode& episode, const Plan& plan, v1::PlanResponse& response) {
+  const Mdp& mdp = episode.mdp;
+  const auto in_samples_units = [&](double value) {
+    return episode.model ? episode.model->belief()->posterior->InSamplesUnits(value) : value;
+  };
   Assign(plan.path.states, *response.mutable_states());
   Assign(plan.path.actions, *response.mutable_actions());
-  response.set_objective(plan.objective);
-  response.set_optimality_gap(plan.optimality_gap);
+  response.set_objective(in_samples_units(plan.objective));
+  response.set_optimality_gap(in_samples_units(plan.optimality_gap));
   WriteValues(mdp.features().Name(plan.occupancy.FeatureTotals(mdp)),
               *response.mutable_expected_features());
   if (plan.goal_probability) response.set_goal_probability(*plan.goal_probability);
@@ -100,7 +104,7 @@ absl::Status HandlePlan(Call& call, const v1::PlanRequest& request, v1::PlanResp
   if (request.include_policy()) IRD_RETURN_IF_ERROR(CheckPolicySize(mdp, request.compact_policy()));
 
   IRD_ASSIGN_OR_RETURN(Plan plan, episode.Solve(mdp, call.context()));
-  WritePlan(mdp, plan, response);
+  WritePlan(episode, plan, response);
   if (request.include_policy()) {
     IRD_RETURN_IF_ERROR(
         WritePolicy(call, mdp, *plan.policy, request.compact_policy(), *response.mutable_policy()));

@@ -90,7 +90,8 @@ TEST(Fixture, Format1IsServedWholeFromSqliteAndAfterACopyToPostgres) {
 // A kill leaves some first part of what the migration wrote to SQLite's log.
 TEST(Migration, OfSqliteSurvivesAKillAtAnyPoint) {
   const TemporaryFolder folder;
-  const std::string released = ReadFile(IRD_SOURCE_DIR "/tests/store/fixtures/format-1.db");
+  std::string released = ReadFile(IRD_SOURCE_DIR "/tests/store/fixtures/format-1.db");
+  released[18] = released[19] = 2;  // The header's marks of a log, as in a store that was in use.
   const std::string file = folder.Write("ird.db", released);
   ServerProcess({"--store=" + file}).Stop(SIGKILL);
   const std::string log = ReadFile(file + "-wal");

@@ -135,18 +135,18 @@ def test_samples_need_no_proxy_and_any_policy_is_scored_under_them(client, seed)
 
 
 def test_the_price_of_caution_is_in_view_and_a_score_counts_touches(client, server, tmp_path):
-    posterior, volcano = learn(client, drawn(YARD), COSTS), drawn([".LL.T", "....."])
-    cautious, literal = (client.plan(volcano, reward, compact_policy=True) for reward in (posterior, COSTS))
-    assert (cautious.written.plan, cautious.written.literal) == pytest.approx((-6, -2))
+    posterior, volcano = learn(client, drawn(YARD), COSTS | {"target": 1}), drawn([".LL.T", "....."], horizon=10)
+    cautious, literal = (client.plan(volcano, reward, compact_policy=True) for reward in (posterior, {"dirt": -1, "target": 1}))
+    assert (cautious.written.plan, cautious.written.literal) == pytest.approx((-6 + 4, -2 + 6))
     score = client.score_policy(volcano, posterior, literal.policy)
-    assert (score.fence.expected_touches, score.written_return, score.goal_probability) == pytest.approx((2, -2, 1))
+    assert (score.fence.expected_touches, score.written_return, score.goal_probability) == pytest.approx((2, 4, 1))
     assert score.cvar < client.score_policy(volcano, posterior, cautious.policy).cvar
 
     def ird_command(*words):
         return subprocess.run(["ird", *words, "--server", server.address], capture_output=True, text=True, cwd=tmp_path)
 
     client.create_mdp("volcano", volcano)
-    ird_command("plan", "volcano", "--weights", "dirt=-1", "--csv", "plan.csv")
+    ird_command("plan", "volcano", "--weights", "dirt=-1,target=1", "--csv", "plan.csv")
     np.save(tmp_path / "actions.npy", np.full((2, 5), 3))
     np.savetxt(tmp_path / "chances.csv", np.eye(4)[[3] * 10], delimiter=",")
     (tmp_path / "typed.csv").write_bytes(b"\xef\xbb\xbfState,Action\r\n" + b"".join(b"%d,3\r\n" % s for s in range(10)))
