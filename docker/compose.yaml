@@ -1,4 +1,4 @@
-# One server on SQLite, with TLS and tokens that are made on the first start. See docs/deployment.md.
+# One server on SQLite, with TLS and tokens that are made on the first start. See docs/hosting.md.
 name: ird
 
 x-image: &image

@@ -75,9 +75,10 @@ class _Floor:
                              column - _CAMERA_CELLS:column + _CAMERA_CELLS + 1]
         shares = 0.03 * self.rng.random((*truth.shape, len(_CLASSES))) + 0.9 * np.eye(len(_CLASSES))[truth]
         shares[self.rng.random(truth.shape) < _UNCLASSIFIED] *= 0.2
-        centre = (np.floor(place / _CELL) * _CELL + error)
-        return [ird.patch(tuple(centre - _CELL * _LIDAR_CELLS), _CELL, obstacles=scan),
-                ird.patch(tuple(centre - _CELL * _CAMERA_CELLS), _CELL, classes=_CLASSES, probabilities=shares)]
+        x, y = np.floor(place / _CELL) * _CELL + error
+        lidar, camera = _CELL * _LIDAR_CELLS, _CELL * _CAMERA_CELLS
+        return [ird.patch((x - lidar, y - lidar), _CELL, obstacles=scan),
+                ird.patch((x - camera, y - camera), _CELL, classes=_CLASSES, probabilities=shares)]
 
 
 @dataclass

@@ -51,7 +51,7 @@ absl::StatusOr<v1::Policy> ReadPolicy(const std::filesystem::path& file, int sta
                                       int action_count, const FileReader& read) {
   if (state_count < 1 || action_count < 1)
     return Invalid(Place(file), "the world has no states or no actions");
-  IRD_ASSIGN_OR_RETURN(const std::string bytes, read(file));
+  IRD_ASSIGN_OR_RETURN(std::string bytes, read(file));
   if (HasExtension(file, ".csv")) {
     std::vector<std::string> header;
     IRD_ASSIGN_OR_RETURN(const Array rows, ParseCsv(file, bytes, Gaps::kRefused, &header));
@@ -60,7 +60,7 @@ absl::StatusOr<v1::Policy> ReadPolicy(const std::filesystem::path& file, int sta
   }
   IRD_ASSIGN_OR_RETURN(
       const Array array,
-      ReadArrayFile(file, [&](const std::filesystem::path& /*file*/) { return bytes; }));
+      ReadArrayFile(file, [&](const std::filesystem::path& /*file*/) { return std::move(bytes); }));
   v1::Policy policy;
   const size_t axes = array.shape.size();
   if (axes >= 2 && array.shape[axes - 2] == state_count && array.shape[axes - 1] == action_count) {

@@ -1,5 +1,5 @@
 # Replicas on one PostgreSQL. They need the secrets `ird-store` and `ird-credentials`: see
-# docs/deployment.md.
+# docs/hosting.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 labels:

@@ -243,7 +243,8 @@ def test_rollbacks_go_further_back_and_what_is_in_use_stays(client):
 
 
 def test_an_encounter_is_logged_and_counted(capfd):
-    with ird.LocalServer("--log-level=info", "--metrics-listen=127.0.0.1:0") as server, ird.Client(server.address) as client:
+    flags = "--log-level=info", "--metrics-listen=127.0.0.1:0"
+    with ird.LocalServer(*flags) as server, ird.Client(server.address) as client:
         deploy(client, [".L."])
         stream = client.control_route("hall", start=START, goal=ird.Cell(x=2), robot='r"1')
         stream.step()

@@ -54,7 +54,8 @@ def test_russell_and_norvigs_world_has_their_utilities(client, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("options", [{"discount": 0.9}, {"discount": 0.5, "horizon": 4}, {"discount": 0.97, "goals": [5]},
+@pytest.mark.parametrize("options", [{"discount": 0.9}, {"discount": 0.5, "horizon": 4},
+                                     {"discount": 0.97, "goals": [5]},
                                      {"discount": 0.8, "terminals": [3, 6]}, {"terminals": [6], "horizon": 9}])
 def test_plans_and_targets_match_value_iteration(client, seed, options):
     world, moves, features = random_world(seed, **options)
@@ -84,7 +85,8 @@ def test_a_discounted_grid_is_its_table(client):
     ending = {"T": ird.Terrain(features={"target": 1}, terminal=True)}
     weights = COSTS | {"target": 5}
     for terrains, ends in ((None, {"goals": [8]}), (ending, {"terminals": [8]})):
-        worlds = (drawn(rows, terrains, slip=slip, discount=0.9), ird.tabular(moves, features, start=0, discount=0.9, **ends))
+        worlds = (drawn(rows, terrains, slip=slip, discount=0.9),
+                  ird.tabular(moves, features, start=0, discount=0.9, **ends))
         grid, table = (client.plan(world, weights).objective for world in worlds)
         assert grid == pytest.approx(table)
         grid, table = (write(client, world, weights, rationality=1) for world in worlds)
@@ -97,7 +99,8 @@ def test_a_discounted_posterior_matches_quadrature(client):
     weights = np.vstack([[1, -0.5], np.stack(np.meshgrid(axis, axis), -1).reshape(-1, 2)])
     values = np.zeros((len(weights), STATES))
     for _ in range(90):
-        q = np.einsum("saf,wf->wsa", features, weights) + 0.8 * (values @ moves.reshape(-1, STATES).T).reshape(-1, STATES, ACTIONS)
+        later = (values @ moves.reshape(-1, STATES).T).reshape(-1, STATES, ACTIONS)
+        q = np.einsum("saf,wf->wsa", features, weights) + 0.8 * later
         values = logsumexp(q, axis=2)
     totals = np.einsum("sa,saf->f", visits(moves, np.exp(q[0] - values[0, :, None]), 0.8), features)
     weights, log_z = weights[1:], values[1:, 0]
@@ -136,7 +139,8 @@ def test_samples_need_no_proxy_and_any_policy_is_scored_under_them(client, seed)
 
 def test_the_price_of_caution_is_in_view_and_a_score_counts_touches(client, server, tmp_path):
     posterior, volcano = learn(client, drawn(YARD), COSTS | {"target": 1}), drawn([".LL.T", "....."], horizon=10)
-    cautious, literal = (client.plan(volcano, reward, compact_policy=True) for reward in (posterior, {"dirt": -1, "target": 1}))
+    cautious, literal = (client.plan(volcano, reward, compact_policy=True)
+                         for reward in (posterior, {"dirt": -1, "target": 1}))
     assert (cautious.written.plan, cautious.written.literal) == pytest.approx((-6 + 4, -2 + 6))
     score = client.score_policy(volcano, posterior, literal.policy)
     assert (score.fence.expected_touches, score.written_return, score.goal_probability) == pytest.approx((2, 4, 1))
@@ -173,7 +177,8 @@ def test_a_table_has_goals_so_a_frozen_robot_says_so(client):
 
 
 def test_a_stream_keeps_its_discount_after_a_change_and_ends_in_a_terminal_state(client):
-    terrains = {"a": ird.Terrain(features={"coin": 1}, terminal=True), "b": ird.Terrain(features={"coin": 2}, terminal=True)}
+    terrains = {"a": ird.Terrain(features={"coin": 1}, terminal=True),
+                "b": ird.Terrain(features={"coin": 2}, terminal=True)}
     for discount, action in ((0.5, 2), (0.99, 3)):
         world = drawn(["a......b", "........"], terrains, start=(1, 0), discount=discount)
         with client.control_plan(world, {"coin": 1}) as stream:

@@ -216,7 +216,8 @@ def test_a_noisy_robot_keeps_flat_memory_and_can_resume(connect, tmp_path):
     scans = [[ird.CellChange(pose=ird.Pose(x=noise.gauss(5, 0.03), y=2 + i / 100 + noise.gauss(0, 0.03)), blocked=True)
               for i in range(500)] for _ in range(20)]
     with ird.LocalServer(f"--store={tmp_path}/ird.db") as server, ird.Client(server.address) as client:
-        client.create_mdp("hall", ird.grid(["." * 200] * 200, {".": "floor"}, frame=ird.MapFrame(resolution=0.05), diagonal=True))
+        client.create_mdp("hall", ird.grid(["." * 200] * 200, {".": "floor"}, frame=ird.MapFrame(resolution=0.05),
+                                           diagonal=True))
         library = connect(server.address)
         library.open(ControlRequest(route=PlanRouteRequest(
             mdp="mdps/hall", reward=PRICES, goal_pose=ird.Pose(x=9, y=4), robot_radius=0.25)))

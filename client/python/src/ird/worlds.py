@@ -172,7 +172,7 @@ def from_gymnasium(env: Any, *, horizon: int | None = None, features: Mapping[st
     if horizon is None and discount is None and not ends:
         raise ValueError("the environment has no step limit and never ends; give a horizon or a discount")
     world.terminals.extend(sorted(ends))
-    world.goals.extend(state for state in sorted(ends) if min(ends[state]) == max(map(max, ends.values())))
+    world.goals.extend(state for state in sorted(ends) if min(ends[state]) == max(max(each) for each in ends.values()))
     rewards[sorted(ends)] = 0
     add_numbers(world, "initial_distribution", np.append(initial, 0))
     for group in ({"reward": rewards[:added]} if include_reward else {}, features or {}):
