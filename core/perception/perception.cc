@@ -131,11 +131,15 @@ void Perception::ReportGround(const Patch& patch, std::optional<double> lifetime
   // A lone unclassified cell is mostly a flicker, and a blend that is mostly what the map has is
   // noise. Kept for good, the first would wall a robot in and the second fill the memory.
   const double soon = Expiry(lifetime.value_or(options_.obstacle_lifetime));
+  absl::flat_hash_map<std::pair<int, const Ground*>, double> departures;  // By kind of cell too.
   ForEachOverlap(site_.grid, patch.window, [&](int state, int index, bool again) {
     const Classifier::Verdict& verdict = verdicts[index];
     if (verdict.ground == nullptr || (again && !verdict.unpriced)) return;
     Memory memory{.blocked_until = Get(state).blocked_until};
-    if (const double departure = Departure(state, *verdict.ground); departure > 0) {
+    const auto [known, added] =
+        departures.try_emplace({site_.features.kind(state), verdict.ground.get()});
+    if (added) known->second = Departure(state, *verdict.ground);
+    if (const double departure = known->second; departure > 0) {
       const bool fleeting =
           verdict.unpriced ? IsSpeck(patch.window, verdicts, index) : departure < 0.5;
       memory.ground = verdict.ground;

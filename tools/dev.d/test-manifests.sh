@@ -6,7 +6,7 @@ prefix=$PWD/build-kubernetes
   micromamba create -qy -p "$prefix" -c conda-forge kubernetes-server kubernetes-client etcd
 PATH=$prefix/bin:$PATH
 scratch=$(mktemp -d)
-trap 'jobs -p | xargs -r kill -KILL; wait 2>/dev/null; rm -rf "$scratch"' EXIT
+trap '{ jobs -p | xargs -r kill -KILL; wait; } 2>/dev/null; rm -rf "$scratch"' EXIT
 
 token=$(openssl rand -hex 16)
 echo "$token,test,test,system:masters" >"$scratch/tokens"
