@@ -1,4 +1,4 @@
-// What a long computation is lent by its caller.
+// What the caller gives a long computation: threads, a cancellation check and a memory budget.
 #pragma once
 
 #include <cstdint>
@@ -11,17 +11,18 @@
 namespace ird {
 
 struct Context {
-  ThreadPool* pool = nullptr;  // None: the calling thread does everything.
-  // Polled from any thread, at most every few milliseconds of work. An error ends the computation
-  // and is returned from it, so once it fails it must go on failing.
+  ThreadPool* pool = nullptr;  // If null, the calling thread does all the work.
+  // Polled from any thread, every few milliseconds of work. An error ends the computation, which
+  // returns that error. Once `interrupt` has failed, it must fail on every later call.
   std::function<absl::Status()> interrupt;
   // Says whether that many more bytes may be allocated. Once it refuses, `interrupt` fails too.
   std::function<absl::Status(int64_t)> make_room;
 
   absl::Status Check() const { return interrupt ? interrupt() : absl::OkStatus(); }
 
-  // For just before allocations that grow with the problem. The caller measures what is in use, so
-  // nothing is given back, and memory that grows bit by bit between two Checks needs no asking.
+  // Call this just before an allocation that grows with the problem. The owner of the context
+  // measures the memory in use, so there is nothing to release, and small allocations between two
+  // calls of Check need not be declared.
   absl::Status MakeRoom(int64_t bytes) const {
     return make_room ? make_room(bytes) : absl::OkStatus();
   }

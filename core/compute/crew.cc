@@ -7,7 +7,7 @@
 namespace ird {
 namespace {
 
-// After some microseconds it yields, since the thread that it waits for may need this processor.
+// Starts to yield after some microseconds, since the awaited thread may need this processor.
 template <typename Condition>
 void SpinUntil(const Condition& holds) {
   constexpr int kSpins = 1 << 13;

@@ -1,4 +1,5 @@
-// Threads that share many short rounds of work, each too short for waking a thread to pay.
+// A team of spinning threads, for many rounds of parallel work that are each too short to be worth
+// waking a thread.
 #pragma once
 
 #include <atomic>
@@ -10,11 +11,11 @@
 
 namespace ird {
 
-// Helpers spin between rounds. The leader does the share of any that is not there, so a busy pool
-// only slows it.
+// The other threads spin between rounds. The leader does any share that no other thread has taken,
+// so a busy pool slows the work but cannot block it.
 class Crew {
  public:
-  // Calls `lead` on this thread, while up to `size` - 1 of the pool's stand by.
+  // Calls `lead` on this thread, while up to `size` - 1 pool threads wait for its calls of Run.
   static absl::Status With(const Context& context, int size,
                            absl::FunctionRef<absl::Status(Crew&)> lead);
 
@@ -25,7 +26,7 @@ class Crew {
  private:
   static constexpr int64_t kOver = -1;
 
-  // The last round for which it was taken, and done. Each has a cache line to itself.
+  // The last rounds in which a share was taken and finished. Each share has its own cache line.
   struct alignas(64) Share {
     std::atomic<int64_t> taken = 0;
     std::atomic<int64_t> done = 0;

@@ -8,7 +8,7 @@
 
 namespace ird {
 
-// Rounds such results to zero on this thread while it lives.
+// While this object lives, denormal results on this thread are rounded to zero.
 class FlushDenormals {
 #ifdef __SSE__
  public:

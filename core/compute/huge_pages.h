@@ -1,4 +1,4 @@
-// Large arrays on huge pages, which are quicker to fault in and to jump about in.
+// Puts large arrays on huge pages, which take fewer page faults and TLB misses.
 #pragma once
 
 #include <sys/mman.h>

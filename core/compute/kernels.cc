@@ -93,8 +93,9 @@ Split SplitAt(const double* values, size_t size, double pivot) {
           GetLane(MinOfLanes(d, least))};
 }
 
-// Closes a bracket on the edge value by counting, which moves no data. Pivots are interpolated from
-// the counts, and each round tightens one end to a value that is really there.
+// Narrows a bracket round the `count`th smallest value by counting the values below a pivot, which
+// moves no data. Pivots are interpolated from the counts, and each round moves one end of the
+// bracket to a value in the array.
 double SumOfSmallestKernel(double* values, size_t size, double count) {
   StoreU(Set(Tag(), HUGE_VAL), Tag(), values + size);
   Split high = SplitAt(values, size, HUGE_VAL);

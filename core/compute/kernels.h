@@ -12,8 +12,8 @@ namespace ird {
 void MultiplyPanel(const double* a, size_t rows, size_t depth, const double* b, size_t b_stride,
                    double* product, size_t product_stride);
 
-void ExpInPlace(absl::Span<double> values);  // Of values that are not NaN, up to 700.
-void LogInPlace(absl::Span<double> values);  // Of positive values.
+void ExpInPlace(absl::Span<double> values);  // No value may be NaN or above 700.
+void LogInPlace(absl::Span<double> values);  // Every value must be positive.
 
 // The sum of the `count` smallest values, where a fractional count takes that part of the next one.
 // `values` must be finite, and have kLanes doubles to spare after their end. They may be reordered.

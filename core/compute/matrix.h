@@ -1,4 +1,4 @@
-// The dense types of the core.
+// The core's dense vector and matrix types, and their products.
 #pragma once
 
 #include <Eigen/Core>
@@ -6,7 +6,7 @@
 namespace ird {
 
 using Vector = Eigen::VectorXd;
-inline const auto kAll = Eigen::indexing::all;  // By the one name that Eigen 3 and 5 both have.
+inline const auto kAll = Eigen::indexing::all;  // This spelling works in Eigen 3 and 5.
 
 using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
@@ -27,7 +27,8 @@ inline LaneValues LaneDots(const LaneMatrix& a, const LaneMatrix& b) {
   return sums;
 }
 
-// a × b with the widest SIMD of the running processor, which Eigen can only choose when compiled.
+// a × b with the widest SIMD of the running processor. Eigen's own product fixes the instruction
+// set at compile time.
 Matrix Multiply(const Matrix& a, const Matrix& b);
 void Multiply(const Matrix& a, const LaneMatrix& b, LaneMatrix& product);
 

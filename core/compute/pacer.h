@@ -9,7 +9,7 @@ namespace ird {
 
 class Pacer {
  public:
-  // Counts `transitions` more of work done, and checks `context` once in a million.
+  // Adds `transitions` to the work done, and checks `context` about once per million transitions.
   absl::Status Check(const Context& context, int64_t transitions) {
     since_check_ += transitions;
     if (since_check_ < 1 << 20) return absl::OkStatus();

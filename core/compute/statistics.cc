@@ -70,7 +70,7 @@ double WeightedQuantile(const Vector& values, const Vector& weights, double shar
 
 Vector LeastSquares(const Matrix& rows, const Vector& targets) {
   Matrix gram = Scatter(rows, Vector::Ones(rows.rows()), Vector::Zero(rows.cols()));
-  // A slight ridge settles repeated columns, and a second pass takes out its bias.
+  // A slight ridge makes collinear columns solvable, and the second pass removes its bias.
   const Vector units = gram.diagonal().cwiseSqrt().cwiseMax(1e-100).cwiseInverse();
   gram = units.asDiagonal() * gram * units.asDiagonal();
   gram.diagonal().array() += 1e-9;

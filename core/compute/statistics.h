@@ -15,7 +15,7 @@ struct Spread {
 
 Spread SpreadOf(Vector samples);
 
-// Of the columns of `samples`, divided by the number of rows.
+// The covariance of the columns of `samples`, with n and not n - 1 as the divisor.
 Matrix Covariance(const Matrix& samples);
 
 // row × form × rowᵀ for each row: with a covariance, the variance of the row's weighted sum.
@@ -24,18 +24,19 @@ Vector QuadraticForms(const Matrix& rows, const Matrix& form);
 // The least value with at least `share` of the weight at or below it. Some weight must be above 0.
 double WeightedQuantile(const Vector& values, const Vector& weights, double share);
 
-// Of the rows about `centre`, with `weights` that sum to 1.
+// The scatter matrix: the sum over rows of weight × (row - centre)ᵀ (row - centre).
 Matrix Scatter(const Matrix& rows, const Vector& weights, const Vector& centre);
 
-// The x that brings rows × x nearest to `targets`. Where several do, the least, whatever the units
-// of the columns.
+// The x that minimises |rows × x - targets|. If several do, returns the one of least norm after
+// each column is scaled to unit length.
 Vector LeastSquares(const Matrix& rows, const Vector& targets);
 
 // Orthonormal columns that span the directions in which a scatter matrix is 0.
 Matrix NullSpace(const Matrix& scatter);
 
-// Each row's squared Mahalanobis distance under that Scatter about the weighted mean. Directions in
-// which the rows do not vary are left out. The columns should have ranges of about 1.
+// Each row's squared Mahalanobis distance from the weighted mean, under the rows' weighted
+// covariance. `weights` must sum to 1. Directions in which the rows do not vary are left out. The
+// columns should have ranges of about 1.
 Vector SquaredDistances(const Matrix& rows, const Vector& weights);
 
 }  // namespace ird

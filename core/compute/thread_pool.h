@@ -14,15 +14,16 @@ namespace ird {
 // holds one entry per caller however much work there is.
 class ThreadPool {
  public:
-  // `threads` counts a caller: 1 starts no thread. It makes do with fewer if no more can be
-  // started.
+  // `threads` includes the caller, so 1 starts no thread. If the system refuses to start a thread,
+  // the pool runs with fewer.
   explicit ThreadPool(int threads);
   ~ThreadPool();
 
   int threads() const { return static_cast<int>(workers_.size()) + 1; }
 
-  // Calls work(0) on this thread and the rest, to work(count - 1), on any, and returns when all
-  // have returned. If one throws, the rest are skipped and this throws the same.
+  // Calls work(0) on this thread and work(1) to work(count - 1) on any thread, and returns when all
+  // have returned. If a call throws, those not yet started are skipped and the exception is
+  // rethrown here.
   void ParallelFor(int count, absl::FunctionRef<void(int)> work);
 
  private:

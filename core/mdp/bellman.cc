@@ -6,7 +6,7 @@
 namespace ird {
 namespace {
 
-// About two microseconds of work. With less, the threads' meeting costs more than it saves.
+// About two microseconds of work. With less, synchronising a thread costs more than it saves.
 constexpr int64_t kGridTransitionsPerThread = 1 << 14;
 constexpr int64_t kSparseTransitionsPerThread = 1 << 12;
 
@@ -57,9 +57,10 @@ int Bellman::steps_at_once() const {
   return stencil_ ? std::clamp<size_t>(Edge(1) / Reach() / kLeastReachesPerStep, 1, kMostSteps) : 1;
 }
 
-// Trapezoidal tiling (Frigo and Strumpen 2005), so that threads meet twice and not at every step.
-// Each first takes all the steps on a range that draws back from its neighbours', and then fills in
-// the wedge that this left at its end.
+// Trapezoidal tiling (Frigo and Strumpen 2005), so that threads synchronise twice per call and not
+// at every step. Each thread first takes all the steps on its own range, which shrinks by Reach()
+// per step wherever it borders another. It then fills in the wedge left between its range and the
+// next.
 void Bellman::BackUp(Crew& crew, const std::array<Field*, 3>& values, DeterministicPolicy& policy,
                      int count, absl::FunctionRef<int(int)> row) {
   const int last = threads() - 1;

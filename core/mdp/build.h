@@ -1,5 +1,5 @@
-// Checks a world that comes from outside and builds it. Refusals name fields as the API's Mdp
-// message does. The specs only borrow their arrays.
+// Validates a world that a user gave, and builds it. Refusals name fields as the API's Mdp message
+// does. The specs do not own their arrays.
 #pragma once
 
 #include <optional>

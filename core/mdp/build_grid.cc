@@ -78,7 +78,7 @@ absl::StatusOr<std::vector<int32_t>> ReadRows(absl::Span<const absl::string_view
   }
   size_t cells = 0;
   for (const absl::string_view row : rows) cells += row.size();
-  // A terrain for each, and then flags, walls, moves and the scratch for those.
+  // Per cell: four bytes of terrain, and one each for flags, walls, open moves and Grid's scratch.
   IRD_RETURN_IF_ERROR(context.MakeRoom(8 * cells));
   std::vector<int32_t> terrains(cells);
   for (size_t y = 0; y < rows.size(); ++y) {

@@ -47,7 +47,8 @@ absl::Status CheckArrays(const TabularSpec& spec) {
   return CheckColumns(spec.features, spec.state_count, spec.action_count, "features");
 }
 
-// States with any of `flags` stay where they are, whatever `spec` says of them.
+// Builds the compressed rows. A state with any flag set gets only self-loops, whatever transitions
+// `spec` gives it.
 absl::StatusOr<SparseTransitions> Compress(const TabularSpec& spec,
                                            const std::vector<uint8_t>& flags,
                                            const Context& context) {
@@ -59,7 +60,8 @@ absl::StatusOr<SparseTransitions> Compress(const TabularSpec& spec,
   if (size + stays > std::numeric_limits<int32_t>::max()) {
     return Invalid("action_count", "with the goals and terminals, it makes over 2^31 transitions");
   }
-  // With too few entries, one of these first rows is empty: no more need be allocated.
+  // If there are too few entries to fill every row, one of the first size + stays + 1 rows is empty
+  // and will be refused, so later rows need no memory.
   const size_t rows =
       std::min(static_cast<size_t>(spec.state_count) * spec.action_count, size + stays + 1);
   IRD_RETURN_IF_ERROR(context.MakeRoom(8 * rows + 28 * size + 12 * stays));

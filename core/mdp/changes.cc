@@ -9,7 +9,7 @@
 namespace ird {
 namespace {
 
-// A kind of the map, and what is seen on it.
+// A cell's kind on the map, and the ground sensed there. Each distinct pair makes one feature row.
 using Recipe = std::pair<int32_t, const Ground*>;
 
 std::vector<std::string> AllNames(const FeatureTable& features,
@@ -31,7 +31,8 @@ absl::Status CheckSize(int64_t rows, int64_t features) {
                  " values");
 }
 
-// Appends row `row` of `from`, whose names start those of `to`, whose values have room.
+// Appends row `row` of `from` to `to`. `from.names` must be a prefix of `to.names`, and `to.values`
+// must already have room for the row.
 void Append(const FeatureRows& from, int row, FeatureRows& to) {
   const size_t index = to.roles.size(), width = from.names.size();
   to.values.row(index).head(width) = from.values.row(row);

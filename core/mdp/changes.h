@@ -10,19 +10,20 @@
 
 namespace ird {
 
-// What a cell is seen to be. Names may be new to the map.
+// The features sensed at a cell. Their names may be new to the map.
 struct Ground {
   NamedValues features;
-  // They stand in place of all the map's features but its layers. Otherwise they are laid over
-  // them.
+  // If true, `features` replace all of the map's features except its layers. If false, they replace
+  // only the features that they name.
   bool is_terrain = false;
 
   bool operator==(const Ground&) const = default;
 };
 
-// It replaces any earlier change there. With no ground, and not blocked, it undoes that one.
+// Replaces any earlier change at its cell. A change with no ground that is not blocked restores the
+// cell to what the map says.
 struct CellChange {
-  std::shared_ptr<const Ground> ground;  // Cells that share one are judged once.
+  std::shared_ptr<const Ground> ground;  // Cells that share a pointer are assessed once.
   bool blocked = false;
 
   bool operator==(const CellChange& other) const {
@@ -33,10 +34,9 @@ struct CellChange {
 
 using CellChanges = absl::flat_hash_map<int32_t, CellChange>;  // By state.
 
-// The feature vectors that changes make. Routes, plans and targets all judge these.
+// The feature vectors of changed cells, which routes, plans and targets all assess.
 struct ChangedRows {
-  // The names are the map's, then the new ones in an order that does not depend on when
-  // they were sensed.
+  // The names are the map's, followed by the new ones in alphabetical order.
   FeatureRows rows;
   absl::flat_hash_map<int32_t, int32_t> row_of;  // By state, for the changes that have ground.
 };

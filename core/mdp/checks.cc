@@ -22,8 +22,9 @@ std::string Abridge(absl::Span<const std::string> names) {
                       names.size() > kShown ? ", ..." : "");
 }
 
-// Whether they differ only by case, and by one letter added, dropped, changed or swapped with the
-// next. Short names, and those that differ by a digit, are often meant to be alike.
+// Whether the names, ignoring case, are equal or differ by one letter added, dropped, changed or
+// swapped with the next. Short names and names that differ by a digit do not count, since those are
+// often alike on purpose.
 bool OneSlipApart(const std::string& one, const std::string& other) {
   const std::string lower_one = absl::AsciiStrToLower(one),
                     lower_other = absl::AsciiStrToLower(other);

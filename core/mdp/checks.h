@@ -27,11 +27,12 @@ absl::Status CheckNamedValues(const NamedValues& values, absl::string_view field
 absl::StatusOr<Vector> AlignByName(const NamedValues& values, const std::vector<std::string>& names,
                                    absl::string_view field);
 
-// Refuses `name` if it is not among `names` but is one slip of the fingers from one of them.
+// Refuses `name` if it is not among `names` but looks like a typo for one of them.
 absl::Status CheckNoTypo(const std::string& name, const std::vector<std::string>& names,
                          absl::string_view field);
 
-// Distinct good names and good numbers, one per state or one per state and action.
+// The columns must have valid, distinct names. Each column, like a table, must have a valid number
+// per state, or per state and action.
 absl::Status CheckColumns(absl::Span<const FeatureColumn> columns, int states, int actions,
                           absl::string_view field, Gaps gaps = Gaps::kRefused);
 absl::Status CheckTable(absl::Span<const double> values, int states, int actions,

@@ -16,7 +16,8 @@ namespace {
 
 constexpr int kPlacesPerCheck = 1 << 14;
 
-// A table and further columns, read place by place at the finest of their strides.
+// Reads a table and extra columns place by place. Places are states and actions if any of the
+// inputs varies by action, and states otherwise.
 class Overlay {
  public:
   Overlay(const FeatureTable& table, absl::Span<const FeatureColumn> columns)
@@ -122,7 +123,7 @@ FeatureTable FeatureTable::Of(absl::Span<const RewardTable> rewards, int state_c
   for (const RewardTable& reward : rewards) {
     columns.push_back({absl::StrCat(columns.size()), reward.values});
   }
-  return *blank.Plus(columns, "", {});  // The limit applies from three columns on.
+  return *blank.Plus(columns, "", {});  // Cannot fail with fewer than three columns.
 }
 
 absl::StatusOr<FeatureTable> FeatureTable::Plus(absl::Span<const FeatureColumn> columns,
@@ -150,7 +151,7 @@ absl::StatusOr<FeatureTable> FeatureTable::Plus(absl::Span<const FeatureColumn> 
     }
     const auto [entry, is_new] = known.try_emplace(place, examples.size());
     if (is_new) examples.push_back(place);
-    // Before the table and the examples next double.
+    // Ask for memory before `known` and `examples` next double.
     if (is_new && examples.size() >= kPlacesPerCheck && std::has_single_bit(examples.size())) {
       IRD_RETURN_IF_ERROR(context.MakeRoom(36 * examples.size()));
     }

@@ -1,4 +1,4 @@
-// What a robot can tell apart in a world, and rewards made of it.
+// The features of a world's states, and tables of rewards computed from them.
 #pragma once
 
 #include <cstdint>
@@ -27,8 +27,8 @@ struct RewardTable {
   }
 };
 
-// The reward of an action that must not be taken: no sum of real ones makes up for it, or overflows
-// it.
+// The reward of a forbidden action. It is low enough that no sum of real rewards makes up for it,
+// yet far enough from the limit of a double that sums do not overflow.
 inline constexpr double kBarredReward = -1e200;
 
 struct FeatureColumn {
@@ -36,10 +36,10 @@ struct FeatureColumn {
   absl::Span<const double> values;
 };
 
-// What a state is to an episode. Ground with no features is not the goal, though both rows are 0.
+// A state's role in an episode. It tells featureless ground from a goal, whose row may also be 0.
 enum class Role : uint8_t {
   kGround,
-  kAbsorbing,  // Terminal, or tabular and left by no action.
+  kAbsorbing,  // A terminal state, or a tabular state that no action leaves.
   kGoal,
 };
 
@@ -61,30 +61,31 @@ struct FeatureRows {
   FeatureRows Select(absl::Span<const int> rows) const;
 };
 
-// Where each of `names` stands in `among`, or -1.
+// The index in `among` of each of `names`, or -1.
 std::vector<int> Positions(const std::vector<std::string>& names,
                            const std::vector<std::string>& among);
 
-// Moves column i of `rows` to column positions[i], unless that is -1, of a matrix `width` wide that
-// is otherwise 0.
+// Returns a matrix of `width` columns in which column positions[i] is column i of `rows`. Columns
+// whose position is -1 are dropped, and the rest of the result is 0.
 Matrix Widen(const Eigen::Ref<const Matrix>& rows, const std::vector<int>& positions, int width);
 
-// Features per unit of length. Each distinct vector, a "kind", is kept once, so that work per kind
-// is cheap on a map of a million cells and five terrains.
+// Features per unit of length, for each place: a state, or a state and action. Each distinct
+// vector, a "kind", is kept once, so that work per kind is cheap on a map of a million cells and
+// five terrains.
 class FeatureTable {
  public:
   FeatureTable() = default;
-  // `kinds` is laid out like a RewardTable. Places whose `absent` is set, such as walls, are not
-  // counted.
+  // `kinds` is laid out like a RewardTable. States whose `absent` is set, such as walls, are left
+  // out of counts().
   FeatureTable(FeatureRows distinct, std::vector<int32_t> kinds, int stride,
                absl::Span<const uint8_t> absent = {});
 
-  // A table with a feature for each of `rewards`.
+  // A table with one feature for each of `rewards`, of which there may be at most two.
   static FeatureTable Of(absl::Span<const RewardTable> rewards, int state_count);
 
-  // Adds each column to the feature of its name, which is made if need be. A column has a value
-  // per state, or one per state and action, and NaN for no data. Past kMaxFeatureValues, it is
-  // refused as a fault of `field`.
+  // Adds each column to the feature of the same name, creating the feature if need be. A column has
+  // a value per state, or per state and action, and NaN for no data. A result larger than
+  // kMaxFeatureValues is refused, with an error that names `field`.
   absl::StatusOr<FeatureTable> Plus(absl::Span<const FeatureColumn> columns,
                                     absl::string_view field, const Context& context,
                                     absl::Span<const uint8_t> absent = {}) const;
@@ -96,7 +97,8 @@ class FeatureTable {
   const FeatureRows& distinct() const { return distinct_; }  // A row for each kind.
   const Matrix& rows() const { return distinct_.values; }    // Kind by feature.
   int kind_count() const { return distinct_.size(); }
-  const Vector& counts() const { return counts_; }  // The places of each kind; 0 for a wall's.
+  // How many places have each kind. Walls are not counted.
+  const Vector& counts() const { return counts_; }
   const std::vector<int32_t>& kinds() const { return kinds_; }
   int stride() const { return stride_; }
   int kind(int state, int action = 0) const {
@@ -106,7 +108,8 @@ class FeatureTable {
   // Each feature's largest magnitude over the kinds that are counted.
   Vector Magnitudes() const;
 
-  // `weights` in the order of names(). A name that is not here is refused as a fault of `field`.
+  // `weights` in the order of names(). An unknown name is refused, with an error that names
+  // `field`.
   absl::StatusOr<Vector> Align(const NamedValues& weights, absl::string_view field) const;
   NamedValues Name(const Vector& values) const;
 

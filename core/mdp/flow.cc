@@ -38,14 +38,15 @@ void Flow::Advance(int step) {
     std::iota(states_.begin(), states_.end(), 0);
     if (has_stencil) live_ = {0, stencil_.emplace(*mdp_.grid()).size()};
   }
-  if (dense_ && deterministic_ != nullptr) {  // These two kernels would keep the mass there.
+  // Advect and ScatterListed would leave mass on terminal states, so remove it here.
+  if (dense_ && deterministic_ != nullptr) {
     for (const int state : mdp_.terminals())
       visits_(deterministic_->action(step, state), state) += std::exchange(mass_[state], 0);
   }
   size_t found = 0;
   if (stencil_) {
-    constexpr double kMostDropped =
-        1e-9;  // Of the mass, were every cell to lose some at every step.
+    // The most mass that can be dropped in all, even if every cell loses some at every step.
+    constexpr double kMostDropped = 1e-9;
     live_ = stencil_->Advect({deterministic_->row(step), mass_.data(), next_mass_.data(),
                               visits_.data(), kMostDropped / mdp_.state_count() / mdp_.horizon()},
                              live_);
@@ -106,8 +107,10 @@ void Flow::ListMoves(int step) {
   strays_ = 0;
 }
 
-// A policy changes in few states from step to step, and a loop over each state's row would
-// mispredict its end. So the moves of one step are listed, and serve until too many have strayed.
+// A policy changes in few states from step to step, and a loop over each state's outcomes would
+// mispredict its last branch. So one step's transitions are put in a flat list, which later steps
+// reuse. States whose action differs are handled apart, and the list is rebuilt once there have
+// been too many.
 void Flow::ScatterListed(int step) {
   const FlushDenormals flush;
   if (listed_actions_.empty() || strays_ > 2 * mdp_.state_count()) ListMoves(step);
@@ -164,7 +167,8 @@ void Flow::AddVariance() {
       }
     }
   };
-  // Measured from one of the rewards, so that equal ones have a mean with no rounding.
+  // Rewards are measured from the first one, so that the mean of equal rewards has no rounding
+  // error.
   std::optional<double> origin;
   double excess = 0;
   for_each_choice([&](int state, int /*action*/, double chance, double gain) {

@@ -12,7 +12,7 @@ namespace ird {
 
 class Flow {
  public:
-  // With `counted`, it also keeps the variance of that reward's total.
+  // If `counted` is given, the flow also tracks the variance of that reward's total.
   Flow(const Mdp& mdp, const Policy& policy, const RewardTable* counted = nullptr);
 
   static int64_t Bytes(const Mdp& mdp) {
@@ -23,17 +23,18 @@ class Flow {
 
   // The policy takes the same actions up to this step.
   int repeats_until() const { return repeats_until_; }
-  // Takes the steps in order.
+  // Moves the mass on by one step. Steps must be taken in order.
   void Advance(int step);
-  // How much mass the last step moved, net, if this was also called before it.
+  // The L1 distance between the mass now and at the previous call, or infinity on the first call.
   double Movement();
-  // Takes `count` steps like `step`, for a deterministic policy under which the mass stays put.
+  // Adds the visits of `count` steps like `step` at once. The policy must be deterministic, and the
+  // distribution must have stopped changing.
   void Repeat(int step, int count);
 
   // Every state with any mass is among these.
   const std::vector<int32_t>& states() const { return states_; }
-  double mass(int state) const { return mass_[state]; }  // Of episodes that go on.
-  // The next three are so far.
+  double mass(int state) const { return mass_[state]; }  // Episodes that have ended have none.
+  // The next three cover the steps taken so far.
   double visits(int state, int action) const {
     return (discounted() ? plain_visits_ : visits_)(action, state);
   }
@@ -69,14 +70,14 @@ class Flow {
   Matrix visits_;  // With a discount, each step's are moved from here to the next two.
   Matrix plain_visits_;
   Matrix discounted_visits_;
-  double weight_ = 1;    // Of the next step.
-  Vector earlier_mass_;  // Where Movement last found it.
+  double weight_ = 1;    // The discount factor of the next step.
+  Vector earlier_mass_;  // The mass at the last call of Movement.
   std::vector<int32_t> states_;
   std::vector<int32_t> landings_;
   std::vector<double> probabilities_;  // By entry of `states_`, and action.
   std::vector<int32_t> listed_actions_;
   std::vector<Move> listed_moves_;
-  int64_t strays_ = 0;  // Since those were listed.
+  int64_t strays_ = 0;  // Actions that differed from listed_actions_, since ListMoves.
 
   const RewardTable* counted_;
   // By state: its mass times how far the totals of the episodes in it are above the mean. Measuring

@@ -13,7 +13,7 @@ namespace ird {
 // A place on a grid, in cells across and down. The centre of a cell has whole coordinates.
 using Point = Eigen::Vector2d;
 
-// A state, and where in its cell.
+// A state, and an offset from the centre of its cell.
 struct Place {
   Place(int state = 0) : state(state) {}  // NOLINT(google-explicit-constructor): its centre.
   Place(int state, const Point& offset) : state(state), offset(offset) {}
@@ -29,13 +29,13 @@ constexpr double MoveLength(int move) { return move < kFirstDiagonal ? 1 : std::
 // The move between two neighbouring states.
 int MoveBetween(const Grid& grid, int from, int to);
 
-// The grid's own frame, or one of a metre a cell at the origin where it has none.
+// The grid's frame. A grid without one lies at the origin, at one metre per cell.
 inline MapFrame FrameOf(const Grid& grid) { return grid.options().frame.value_or(MapFrame()); }
 inline double Resolution(const Grid& grid) { return FrameOf(grid).resolution; }
 
 // From cells, counted from the frame's lower-left corner, to metres in the map frame.
 Eigen::Affine2d ToMetres(const MapFrame& frame);
-// The same from a Point.
+// From a Point to metres in the map frame.
 Eigen::Affine2d ToMetres(const Grid& grid);
 
 inline Point PointOf(const Grid& grid, const Place& place) {
@@ -43,7 +43,7 @@ inline Point PointOf(const Grid& grid, const Place& place) {
   return Point(cell.x, cell.y) + place.offset;
 }
 
-// None off the map.
+// The place at a position in the map frame, or nullopt if that is off the map.
 std::optional<Place> PlaceAt(const Grid& grid, const Eigen::Vector2d& metres);
 
 // "cell (12, 40)", and where that is in the map frame if there is one.

@@ -8,7 +8,7 @@ namespace ird {
 namespace {
 
 bool Opposes(const std::array<double, 2>& direction, double across, double down) {
-  constexpr double kRounding = 1e-9;  // A move at a right angle does not.
+  constexpr double kRounding = 1e-9;  // So that a move at a right angle is allowed.
   return direction[0] * across + direction[1] * down < -kRounding;
 }
 

@@ -45,7 +45,8 @@ class Grid {
   // One-way ground. No move from or onto it may go against its heading, though one may cross it.
   struct Lanes {
     std::vector<double> headings;  // Radians anticlockwise from the grid's own x axis.
-    std::vector<uint8_t> of_cell;  // 0, or one more than an index into those. Empty if all are 0.
+    // 1 + an index into `headings`, or 0 for none. Empty if no terrain is one-way.
+    std::vector<uint8_t> of_cell;
   };
 
   // `flags` has a set of Flag for each cell, row by row.
@@ -67,7 +68,8 @@ class Grid {
   bool Is(int state, Flag flag) const { return (flags_[state] & flag) != 0; }
   bool Has(Flag flag) const { return (all_flags_ & flag) != 0; }
 
-  // To a route, which must also not pass where an episode would end short of a goal.
+  // Whether routes must keep off the cell: it is keep-out, or an episode would end there without
+  // reaching a goal.
   bool IsOffLimits(int state) const {
     return Is(state, kKeepOut) || (Is(state, kTerminal) && !Is(state, kGoal));
   }
@@ -79,8 +81,8 @@ class Grid {
   // A bit for each move from that cell that goes against no heading.
   uint8_t RightWays(Cell cell) const;
 
-  // Per cell, a bit for each move that leaves it in an episode. Walls, goals and terminals have
-  // none.
+  // Per cell, a bit for each move that can leave the cell in an episode. Walls, goals and terminals
+  // have none.
   const std::vector<uint8_t>& open_moves() const { return open_moves_; }
   int offset(int move) const { return kMoves[move].y * width_ + kMoves[move].x; }
   int Land(int state, int move) const {

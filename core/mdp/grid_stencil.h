@@ -27,8 +27,9 @@ class Field {
   Vector values_;
 };
 
-// Arrays "by plane" hold PlaneSize() numbers for each action in turn. Ranges of cells start and end
-// on a DeterministicPolicy's blocks, and `actions` is one of its rows.
+// An array "by plane" holds PlaneSize() numbers for each action in turn. Ranges of cells must start
+// and end on the block boundaries of a DeterministicPolicy, and `actions` is one row of that
+// policy.
 class GridStencil {
  public:
   explicit GridStencil(const Grid& grid);
@@ -48,8 +49,9 @@ class GridStencil {
   };
   void BackUp(const Backup& arrays, size_t begin, size_t end) const;
 
-  // Moves `mass` into `next_mass`, leaving zeros, and adds it to `visits`, by plane. Most of a
-  // large map holds next to nothing of it, and stretches that are all `negligible` are dropped.
+  // The forward step. Moves `mass` into `next_mass`, leaving zeros, and adds it to `visits`, which
+  // is by plane. Most of a large map holds almost no mass, so a stretch of cells that are all below
+  // `negligible` is zeroed and skipped.
   struct Advection {
     const uint8_t* actions;
     double* mass;
@@ -58,7 +60,7 @@ class GridStencil {
     double negligible;
   };
   using Range = std::pair<size_t, size_t>;
-  // Takes the cells that may have mass, and returns those that then may.
+  // `cells` is the range that may have mass before the step. Returns that range after the step.
   Range Advect(const Advection& arrays, Range cells) const;
 
   const Grid& grid() const { return grid_; }

@@ -11,13 +11,15 @@
 namespace ird {
 namespace {
 
-constexpr int64_t kStepsPerMove = 8;   // Room for detours and slips.
-constexpr double kLeastWeight = 1e-8;  // Of the last step that a discount leaves in.
-constexpr double kLeastGain = 1e-6;    // In the chance of arriving, for twice the horizon.
+constexpr int64_t kStepsPerMove = 8;  // Room for detours and slips.
+// A discounted episode is cut off where a step's weight falls to this.
+constexpr double kLeastWeight = 1e-8;
+// The horizon doubles while that raises the chance of arriving by at least this.
+constexpr double kLeastGain = 1e-6;
 constexpr int64_t kLeastChancyHorizon = 100;
 constexpr int64_t kMostWork = 1'000'000'000;  // In transitions times steps.
 
-// Of a goal or, where there is none, of a terminal state.
+// The best chance of reaching a goal or, in a world with no goal, a terminal state.
 absl::StatusOr<double> BestChanceOfArriving(const Mdp& mdp, const Context& context) {
   RewardTable on_ending{.values = std::vector<double>(mdp.state_count())};
   std::vector<double> on_staying(mdp.state_count());

@@ -1,4 +1,4 @@
-// The horizon of a world that gives none.
+// Validates a horizon and a discount, and chooses a horizon for a world that gives none.
 #pragma once
 
 #include "absl/status/statusor.h"

@@ -14,7 +14,8 @@ inline constexpr int kMaxNameLength = 200;
 inline constexpr int64_t kMaxFeatureValues = int64_t{1} << 28;
 // States times horizon: a policy takes a byte or two for each.
 inline constexpr int64_t kMaxStateSteps = int64_t{1} << 32;
-// Of a feature, a weight or a reward, so that no product or sum of squares overflows.
+// The largest magnitude of a feature, weight or reward, so that no product or sum of squares
+// overflows.
 inline constexpr double kMaxMagnitude = 1e50;
 
 }  // namespace ird

@@ -26,8 +26,8 @@ struct SparseTransitions {
   std::vector<double> probabilities;
 };
 
-// Immutable and always valid: it has a start and a horizon. Copies share the bulk. Input from
-// outside becomes one through core/mdp/build.h.
+// Immutable and always valid: it has a start and a horizon. Copies share the large arrays. To make
+// one from user input, see core/mdp/build.h.
 class Mdp {
  public:
   // `flags` is empty, or has Grid::kGoal and Grid::kTerminal by state. No transition may leave a
@@ -36,7 +36,7 @@ class Mdp {
       FeatureTable features, int horizon, std::vector<uint8_t> flags = {});
   Mdp(std::shared_ptr<const Site> site, int start, int horizon);
 
-  // The same world, but for what each names.
+  // Copies with another start and horizon, horizon, discount or site.
   Mdp From(int start, int horizon) const;
   Mdp Lasting(int horizon) const;
   Mdp Discounted(double discount) const;
@@ -48,7 +48,7 @@ class Mdp {
   // Step t counts discount^t times. Touches of the fence and probabilities are not discounted.
   double discount() const { return discount_; }
   const FeatureTable& features() const { return *features_; }
-  const std::vector<Outcome>& initial() const { return initial_; }  // Those above 0.
+  const std::vector<Outcome>& initial() const { return initial_; }  // Only possible starts.
   int likeliest_start() const;
   const std::vector<double>& lengths() const { return lengths_; }  // Of each action.
   double length(int state, int action) const { return is_terminal(state) ? 1 : lengths_[action]; }
@@ -59,7 +59,7 @@ class Mdp {
   bool has_goal() const { return ends_->has_goal; }
   const std::vector<int32_t>& terminals() const { return ends_->terminals; }
 
-  // Either the last is null, or all the others are.
+  // On a grid, sparse() is null. On a tabular MDP, the other three are.
   const Site* site() const { return site_.get(); }
   const std::shared_ptr<const Site>& shared_site() const { return site_; }
   const Grid* grid() const { return site_ != nullptr ? &site_->grid : nullptr; }
@@ -67,11 +67,11 @@ class Mdp {
 
   bool is_deterministic() const;
   int64_t transition_count() const;
-  // Of an array with a number for each state and action.
+  // The size of an array with a double for each state and action.
   int64_t table_bytes() const { return sizeof(double) * state_count_ * lengths_.size(); }
 
-  // Calls visit(next_state, probability). On a grid, a next state may come more than once. A
-  // terminal state has none.
+  // Calls visit(next_state, probability) for each outcome. On a grid, a next state may come more
+  // than once. A terminal state has no outcomes.
   template <typename Visit>
   void ForEachOutcome(int state, int action, const Visit& visit) const {
     if (is_terminal(state)) return;

@@ -1,4 +1,4 @@
-// Turns a lottery over policies into one policy.
+// Turns a random choice among policies, made once per episode, into a single Markov policy.
 #pragma once
 
 #include <memory>
@@ -16,8 +16,9 @@ struct WeightedPolicy {
   double weight = 0;
 };
 
-// The Markov policy with the lottery's occupancy of every step, state and action, and so with its
-// expected totals. Where the lottery never goes, it follows the heaviest part. Weights sum to 1.
+// The Markov policy that has the mixture's occupancy at every step, state and action, and so the
+// same expected totals (Derman and Strauch 1966). In states that the mixture never reaches, it
+// follows the part of greatest weight. The weights must sum to 1.
 absl::StatusOr<std::shared_ptr<const Policy>> Mix(const Mdp& mdp, std::vector<WeightedPolicy> parts,
                                                   const Context& context);
 

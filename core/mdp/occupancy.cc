@@ -63,7 +63,9 @@ absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Con
   Pacer pacer;
   const int repeats_until = flow.repeats_until();
   for (int step = options.first_step; step < mdp.horizon(); ++step) {
-    // No later step under the same actions moves more, so this bounds the error of every total.
+    // While the actions repeat, no step moves more mass than the one before. So once movement ×
+    // steps left is below this tolerance, those steps can be taken at once. Movement is measured
+    // over one step in 16.
     constexpr double kTolerance = 1e-7;
     if (const int left = repeats_until - step; left > 0 && step % 16 < 2) {
       if (flow.Movement() * left < kTolerance && step % 16 == 1 && step > options.first_step)

@@ -1,4 +1,5 @@
-// Where a policy takes the robot.
+// The occupancy measure of a policy (its expected visits to each state and action), and its
+// likeliest path.
 #pragma once
 
 #include <vector>
@@ -18,10 +19,11 @@ struct StateAction {
 };
 
 struct Occupancy {
-  std::vector<StateAction> visits;  // Those above 0; a pair may come more than once.
-  std::vector<Outcome>
-      final_states;         // After the last step, or the terminal state that was the last.
-  double total_stddev = 0;  // Of the reward that was counted, from one episode to the next.
+  std::vector<StateAction> visits;  // Only counts above 0. A pair may come more than once.
+  // Where episodes end: the state after the last step, or the terminal state.
+  std::vector<Outcome> final_states;
+  // The standard deviation, across episodes, of the total of OccupyOptions::counted.
+  double total_stddev = 0;
 
   double Total(const Mdp& mdp, const RewardTable& reward) const;
   Vector KindLengths(const Mdp& mdp) const;  // The expected length travelled on each kind.
@@ -33,11 +35,12 @@ struct OccupyOptions {
   const RewardTable* counted = nullptr;
 };
 
-// Costs in proportion to the states that the policy can reach.
+// Runs the forward pass, in time proportional to the states that the policy can reach.
 absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Context& context,
                                  const OccupyOptions& options = {});
 
-// Each visits(state, action) whose count is above 0, and each finals(state) that is, in order.
+// Collects, in order of state, each visits(state, action) whose count is above 0 and each
+// finals(state) that is above 0.
 template <typename Visits, typename Finals>
 Occupancy ListOccupancy(const Mdp& mdp, const Visits& visits, const Finals& finals) {
   Occupancy occupancy;
@@ -53,8 +56,8 @@ Occupancy ListOccupancy(const Mdp& mdp, const Visits& visits, const Finals& fina
   return occupancy;
 }
 
-// From the likeliest start, the likeliest action and outcome. One entry per step, up to a terminal
-// state.
+// The path that begins at the likeliest start, and takes the likeliest action and outcome at each
+// step. It has one entry per step, and ends early at a terminal state.
 struct Path {
   std::vector<int32_t> states;
   std::vector<int32_t> actions;

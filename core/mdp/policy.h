@@ -42,11 +42,11 @@ class DeterministicPolicy final : public Policy {
     entry[0] = static_cast<uint8_t>(action);
     if (width_ == 2) entry[1] = static_cast<uint8_t>(action >> 8);
   }
-  void SetAll(int step, size_t first,
-              absl::Span<const double> actions);  // From a block's first state on.
-  // Makes every earlier step take the actions of `step`, which are then kept once.
+  // Sets the actions of consecutive states from `first`, which must start a block.
+  void SetAll(int step, size_t first, absl::Span<const double> actions);
+  // Makes every earlier step take the actions of `step`, without copying them.
   void RepeatBefore(int step) { first_row_ = step; }
-  // The last of the steps from 0 that are known to take the same actions.
+  // The last step t such that steps 0 to t are known to take the same actions.
   int RepeatsUntil() const;
 
   // For kernels: a step's blocks.

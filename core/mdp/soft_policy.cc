@@ -75,7 +75,8 @@ class MaxEntPolicy final : public Policy {
     Matrix weights(states.size(), mdp_.action_count());
     auto values = values_.row(step - 1).segment(states[0], states.size());
     Weigh(step, states, absl::MakeSpan(weights.data(), weights.size()), values.data());
-    // Entropy is measured from a random agent's, so that an episode loses none by ending.
+    // The mean, in place of the sum, measures entropy relative to a uniformly random agent's. So
+    // ending an episode early forfeits no entropy bonus.
     Vector sums = weights.rowwise().mean();
     LogInPlace(absl::MakeSpan(sums.data(), sums.size()));
     values += sums.transpose();

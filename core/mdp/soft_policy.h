@@ -1,4 +1,5 @@
-// The maximum-entropy agent's policy.
+// The policy of a maximum-causal-entropy agent (Ziebart, Bagnell and Dey 2010), by soft value
+// iteration.
 #pragma once
 
 #include <memory>
@@ -10,7 +11,7 @@
 
 namespace ird {
 
-// Keeps a double per step and state, and works out the probabilities when asked.
+// The policy stores one value per step and state, and computes probabilities on demand.
 absl::StatusOr<std::shared_ptr<const Policy>> SoftPolicy(const Mdp& mdp, RewardTable reward,
                                                          const Context& context);
 

@@ -14,7 +14,8 @@ namespace {
 // Where an episode is once it is over: a state with no features that no action leaves.
 constexpr int kOver = -1;
 
-// The longest runs of equally long actions that divide the actions evenly.
+// The size of the largest equal groups of consecutive actions in which all have the same length: 4
+// on a grid.
 int RunLength(const std::vector<double>& lengths) {
   const int first =
       std::ranges::find_if(lengths, [&](double x) { return x != lengths[0]; }) - lengths.begin();

@@ -1,5 +1,6 @@
-// The maximum-entropy agent: one backward and one forward sweep give its log partition function
-// and, as that function's gradient, its expected feature totals.
+// The maximum-entropy agent (Ziebart et al. 2008; Ziebart, Bagnell and Dey 2010). A backward sweep
+// gives its log partition function, and a forward sweep gives that function's gradient, which is
+// the agent's expected feature totals.
 #pragma once
 
 #include <memory>
@@ -15,24 +16,24 @@ namespace ird {
 struct SweepLayout;
 struct SweepBuffers;
 
-// Exact for any scale of reward and any horizon. Not for several threads at once: give each its own
-// copy, which shares all but the scratch memory.
+// Exact for any scale of reward and any horizon. Not thread-safe: give each thread its own copy.
+// Copies share everything but the scratch memory.
 class SoftSweep {
  public:
-  // For kLanes weight vectors.
+  // The results for kLanes weight vectors.
   struct Batch {
     LaneValues log_partition;
     LaneMatrix totals;  // Feature by lane.
     LaneValues length;  // The expected total length.
   };
 
-  // For any number of them.
+  // The results for any number of weight vectors.
   struct Agents {
     Vector log_partition;
     Matrix totals;  // Agent by feature.
   };
 
-  // Rewards are linear in `features`, which need not be its own.
+  // Rewards are linear in `features`, which may differ from mdp.features().
   static absl::StatusOr<SoftSweep> Create(const Mdp& mdp, const FeatureTable& features,
                                           const Context& context);
   SoftSweep(const SoftSweep& other);

@@ -24,7 +24,8 @@ struct Cursor {
   const double* chance;
 };
 
-// A kLength of 0 means any.
+// Computes the expected later value of each row in `run`. A kLength of 0 means that the length is
+// known only at run time.
 template <size_t kLength>
 HWY_INLINE Cursor WeighRun(Cursor at, SparseBackup::Run run, const double* HWY_RESTRICT later,
                            double* HWY_RESTRICT expected) {
@@ -42,7 +43,8 @@ HWY_INLINE Cursor WeighRun(Cursor at, SparseBackup::Run run, const double* HWY_R
   return at;
 }
 
-// For the first `count` states of a block, which `arrays` start at but for `later`.
+// Backs up the first `count` states of a block. `arrays.rewards` and `arrays.values` start at the
+// block's first state, while `arrays.later` covers all states.
 void BackUpBlock(const SparseBackup::Block& block, const SparseBackup::Arrays& arrays, size_t count,
                  int actions, double discount, double* best_actions) {
   Cursor at{block.places.data(), block.next_states.data(), block.probabilities.data()};
@@ -75,7 +77,7 @@ namespace ird {
 namespace {
 
 SparseBackup::Block LayOut(const Mdp& mdp, size_t first) {
-  constexpr uint32_t kLongestSorted = 16;  // Longer rows outweigh their branch.
+  constexpr uint32_t kLongestSorted = 16;  // On longer rows, a missed branch matters little.
   const SparseTransitions& transitions = *mdp.sparse();
   const uint32_t actions = mdp.action_count();
   const uint32_t states = std::min(SparseBackup::kBlock, mdp.state_count() - first);

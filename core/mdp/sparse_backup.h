@@ -10,8 +10,8 @@
 
 namespace ird {
 
-// Rows of uneven length would cost a mispredicted branch each, which is more than their arithmetic.
-// So within each block of states they are kept in runs of equal length.
+// Looping over rows of uneven length would mispredict a branch per row, which costs more than the
+// arithmetic. So within each block of states, rows are sorted into runs of equal length.
 class SparseBackup {
  public:
   static constexpr size_t kBlock = 2 * DeterministicPolicy::kBlock;
@@ -40,7 +40,7 @@ class SparseBackup {
     double* values;
     double* scratch;
   };
-  // For the states from `begin`, which starts a block, to `end`, which ends one.
+  // Backs up the states from `begin` up to `end`, which must both be block boundaries.
   void BackUp(const Arrays& arrays, DeterministicPolicy& policy, int step, size_t begin,
               size_t end) const;
 

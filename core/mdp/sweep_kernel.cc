@@ -34,8 +34,9 @@ struct Arrays {
 };
 
 // Deterministic moves make the backup linear in z = exp(V): z_t(s) = Σ_a exp(r(s, a)) z_t+1(s'),
-// with no exp or log per state. Each step is rescaled so that the largest z it reads is 1. A record
-// holds z_t, then with several runs each run's share of it. Zero template arguments mean any.
+// with no exp or log per state. Each step is rescaled so that the largest z it reads is 1. A step's
+// record holds z_t and then, if there are several runs, each run's share of z_t. A template
+// argument of 0 means that the value is known only at run time.
 template <size_t kRuns, size_t kRunLength>
 class ExpDomain {
  public:
@@ -133,7 +134,8 @@ class ExpDomain {
   Vec total_flow_;
 };
 
-// V_t(s) = log Σ_a exp(r(s, a) + E[V_t+1(s')]) as it stands. A record holds V_t, then the policy.
+// Computes V_t(s) = log Σ_a exp(r(s, a) + E[V_t+1(s')]) directly. A step's record holds V_t and
+// then the policy.
 class LogDomain {
  public:
   LogDomain(const SweepLayout& layout, const Arrays& arrays) : layout_(layout), arrays_(arrays) {}
@@ -204,7 +206,7 @@ class LogDomain {
   static bool IsExact() { return true; }
 
  private:
-  // Returns the state's largest Q, and leaves each action's Q less that in `policy`.
+  // Returns the state's largest Q, and writes each action's Q - max Q to `policy`.
   HWY_INLINE Vec Advantages(size_t state, const double* later, double* policy) const {
     const size_t actions = layout_.actions, runs = layout_.runs, length = layout_.run_length;
     const uint32_t* starts = layout_.transitions.row_starts.data();
@@ -232,7 +234,7 @@ class LogDomain {
   Arrays arrays_;
 };
 
-// One vector's worth of the lanes.
+// The sweep for as many of the kLanes weight vectors as fit in one SIMD vector, from `lane` on.
 class Sweep {
  public:
   enum class Result { kExact, kUnderflow, kInterrupted };

@@ -17,7 +17,7 @@ struct SweepLayout {
   int actions = 0;
   bool deterministic = false;  // And undiscounted.
   Reach reach;
-  std::vector<double> initial;    // Of the first states.
+  std::vector<double> initial;    // The start probabilities of the first states.
   SparseTransitions transitions;  // With the discount in their probabilities.
   // A state's actions fall into equal runs that share a reward: one run where they all do.
   int runs = 1;
@@ -40,8 +40,9 @@ struct SweepBuffers {
   Pacer pacer;
 };
 
-// How many steps of the backward sweep are kept at a time, where one takes `step_bytes`. A longer
-// sweep keeps checkpoints and is computed twice, so memory grows with the root of the horizon.
+// How many steps of the backward sweep to keep in memory at a time, if one step takes `step_bytes`.
+// A longer sweep keeps checkpoints and is computed twice, so memory grows with the square root of
+// the horizon.
 int SegmentLength(int horizon, int64_t step_bytes);
 
 // False if interrupted.

@@ -13,10 +13,12 @@ namespace {
 
 constexpr double kTolerance = 1e-8;
 constexpr int kStepsPerLook = 4;
-// Against a reward that is discounted this far, any cost outweighs it, and more could overflow.
+// The cap on discount^-step, by which undiscounted costs are scaled. At this factor any cost
+// outweighs the reward, and a larger one could overflow.
 constexpr double kMostGrowth = 1e30;
 
-// Values are kept as they are worth at their own step, so undiscounted costs grow with the step.
+// The values at step t are discounted to step t and not to step 0, so undiscounted costs are scaled
+// by discount^-t.
 class Iteration {
  public:
   // Step t's actions go to row t modulo `kept_steps` of the policy.
@@ -72,21 +74,22 @@ class Iteration {
       next_look = step - kStepsPerLook;
       if (!GainsRepeat(step)) continue;
       if (Extrapolate(crew, step)) break;
-      next_look -= (horizon - step) / 8;  // That took the time of some ten steps.
+      next_look -= (horizon - step) / 8;  // Back off, since a failed attempt costs about ten steps.
     }
     return absl::OkStatus();
   }
 
   Eigen::Map<Eigen::ArrayXd> View(Field& field) const { return {field.data(), mdp_.state_count()}; }
 
-  // The error that each of the `steps` that are left may add, for the sizes of a value and its
-  // gain.
+  // The error that each of the remaining `steps` may add, given the magnitudes of a value and of
+  // its gain per step.
   template <typename Value, typename Gain>
   static auto Slack(const Value& value, const Gain& gain, int steps) {
     return value * (kTolerance / steps) + gain * kTolerance;
   }
 
-  // The search starts where it last failed, so it mostly ends at once.
+  // Whether every state's last gain is its previous gain, discounted. The scan starts at the state
+  // that failed last time, so it usually ends at once.
   bool GainsRepeat(int steps) {
     for (int left = mdp_.state_count(); left > 0; --left) {
       const double before = mdp_.discount() * (later_[witness_] - latest_[witness_]);
@@ -98,11 +101,12 @@ class Iteration {
     return true;
   }
 
-  // Supposes that each of the `steps` that are left adds the last one's gains again, discounted. A
-  // backup is convex along that line of values. So if it keeps to the line at both ends and in the
-  // middle, it does everywhere, and so do the actions that are best in the middle. With one gain
-  // for all states, one point shows it. This extends the span test (Puterman, Markov Decision
-  // Processes, 6.6) to worlds whose parts gain differently, as walled-off ones do.
+  // Tries to skip the remaining `steps`, by supposing that each adds the last step's gains again,
+  // discounted. The values then lie on a line, along which the backup is convex. So if the backup
+  // agrees with the line at both ends and in the middle, it agrees everywhere, and the actions that
+  // are best in the middle are best everywhere. If all states have the same gain, testing one point
+  // is enough. This extends the span test (Puterman, Markov Decision Processes, 6.6) to worlds
+  // whose parts gain at different rates, as walled-off parts do.
   bool Extrapolate(Crew& crew, int steps) {
     const double discount = mdp_.discount();
     Eigen::ArrayXd gains = View(values_) - View(later_);

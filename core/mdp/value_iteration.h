@@ -13,16 +13,17 @@ namespace ird {
 struct Optimum {
   std::shared_ptr<const DeterministicPolicy> policy;  // Ties go to the first action.
   double value = 0;                                   // Its expected return.
-  Vector values;                                      // The same from each state, at step 0.
+  Vector values;                                      // The return from each state at step 0.
 };
 
 struct IterationOptions {
-  absl::Span<const double> final_values;  // By state, earned at the horizon; none is 0.
-  // Taken off the reward, `cost_weight` times. Neither these nor the final values are discounted.
+  absl::Span<const double> final_values;  // Earned at the horizon, by state. Empty means 0.
+  // `cost_weight` × `costs` is subtracted from the reward. Neither the costs nor the final values
+  // are discounted.
   const RewardTable* costs = nullptr;
   double cost_weight = 1;
-  // Stop once every earlier step would repeat the last. Values are then right to 1e-9 of their
-  // size.
+  // Stop early once all earlier steps would repeat the last one computed, and extrapolate. Values
+  // then have a relative error of about 1e-8.
   bool settle = false;
 };
 

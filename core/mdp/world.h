@@ -12,15 +12,18 @@ namespace ird {
 class World {
  public:
   explicit World(Mdp mdp);
-  // A grid with no episodes, for the reason that `why` gives. With none, it is a site.
+  // A grid with no episodes. `why` is the error that episodes() returns. If `why` is OK, the grid
+  // is a site.
   explicit World(std::shared_ptr<const Site> site, int horizon = 0, absl::Status why = {});
 
   World On(Site site) const;  // The same grid world, with other cells.
 
   const std::shared_ptr<const Site>& site() const { return site_; }  // Null if it is tabular.
-  // Or why there are none: no start, no horizon, or more steps than kMaxStateSteps.
+  // The MDP, or an error that says why there is none: no start, no horizon, or more than
+  // kMaxStateSteps.
   const absl::StatusOr<Mdp>& episodes() const { return episodes_; }
-  // A grid with nothing to end an episode, on which a proxy reward is a price list.
+  // Whether this is a grid with nothing to end an episode. On such a grid a proxy reward is a price
+  // list.
   bool is_site() const { return is_site_; }
 
   const FeatureTable& features() const { return *features_; }

@@ -19,7 +19,8 @@ std::pair<int, int> Overlapped(double low, double high, int count) {
   return {index(std::floor(low + 0.5 + kSlack)), index(std::ceil(high + 0.5 - kSlack))};
 }
 
-// `zone` over what an earlier one made of a cell.
+// The ground that results from laying `zone` over `earlier`, which earlier zones made and may be
+// null.
 std::shared_ptr<const Ground> Overlaid(const Site& site, const Ground* earlier, const Zone& zone) {
   Ground ground{zone.features};
   const auto is_layer = [&](const auto& feature) {

@@ -1,4 +1,4 @@
-// Parts of a grid that are taken to differ from its map.
+// Zones: polygons that close part of a grid, or override its features.
 #pragma once
 
 #include <vector>
@@ -13,13 +13,15 @@ namespace ird {
 struct Zone {
   std::vector<Eigen::Vector2d> polygon;
   bool keep_out = false;
-  NamedValues features;  // They replace the terrain or, if all are layers, lie over it.
+  // These replace the terrain. If they are all layers, the terrain stays and only those layers
+  // change.
+  NamedValues features;
 };
 
 // From a Point to metres in the map frame or, with no frame, to columns and rows from the top left.
 Eigen::Affine2d ToZoneCoordinates(const Grid& grid);
 
-// The states whose cells it overlaps.
+// The states whose cells overlap the zone's polygon.
 std::vector<int32_t> StatesIn(const Grid& grid, const Zone& zone);
 
 // `world` must be a grid. Later zones lie over earlier ones.

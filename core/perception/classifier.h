@@ -12,21 +12,23 @@
 
 namespace ird {
 
-// The one feature of a cell whose classes say too little. The designer may price it like any other.
+// The only feature of a cell whose class probabilities sum to too little. The designer may price it
+// like any other feature.
 inline constexpr char kUnclassified[] = "unclassified";
 
 struct ClassRules {
   absl::flat_hash_set<std::string> priced;
-  // A literal reward has no fence, so for it an unclassified cell is one that was not seen.
+  // False under a literal reward, which has no fence. Unclassified cells then count as not seen.
   bool fenced = true;
-  // A classifier gives every class a little. Unpriced ones are dropped, the faintest first, while
-  // they come to less than this.
+  // A classifier gives every class a little probability. Unpriced classes are dropped, the least
+  // likely first, as long as the total dropped stays below this.
   double unpriced_share = 0.2;
-  double classified_share = 0.5;  // A cell whose classes come to less is unclassified.
+  // A cell whose probabilities sum to less than this is unclassified.
+  double classified_share = 0.5;
 };
 
-// For one list of classes. Shares are rounded to hundredths, so that most cells have one of a few
-// kinds of ground, each of which is judged once.
+// Classifies cells against one list of classes. Shares are rounded to hundredths, so that most
+// cells share one of a few Ground objects, each of which is assessed once.
 class Classifier {
  public:
   struct Verdict {

@@ -10,7 +10,8 @@
 namespace ird {
 namespace {
 
-constexpr float kRounding = 0.01;  // Of probabilities that were once half precision, or bytes.
+// Allows for probabilities that were once half precision, or bytes.
+constexpr float kRounding = 0.01;
 
 template <typename T, typename IsBad>
 absl::Status CheckArray(absl::Span<const T> values, int64_t size, absl::string_view field,

@@ -12,7 +12,8 @@
 
 namespace ird {
 
-// It borrows its arrays, which are by the window's cells. Any may be empty.
+// A patch does not own its arrays. They are in the order of the window's cells, and any may be
+// empty.
 struct Patch {
   static constexpr uint8_t kNotSeen = 255;  // An OccupancyGrid's -1.
   static constexpr int kMostCells = 1 << 22;

@@ -25,12 +25,12 @@ struct PerceptionOptions {
   int occupied_threshold = 65;          // As in ROS's map_server.
 };
 
-// Its size is bounded by the map's, however many reports come. A report that is refused changes
+// Memory is bounded by the size of the map, however many reports come. A refused report changes
 // nothing, and the refusal names fields as the API's CellChange or Patch does.
 class Perception {
  public:
-  static constexpr int kSide =
-      8;  // Of a block of cells, which is the unit of saving and restoring.
+  // The side of a block of cells. Blocks are the unit of saving and restoring.
+  static constexpr int kSide = 8;
 
   struct Memory {
     std::shared_ptr<const Ground> ground;
@@ -42,31 +42,32 @@ class Perception {
   };
   using Cells = std::array<Memory, kSide * kSide>;  // In the order of the block's window.
 
-  // `site` must outlast it.
+  // `site` must outlive this object.
   Perception(const Site& site, PerceptionOptions options)
       : site_(site), options_(std::move(options)) {}
 
   // Forgets what has expired. Later reports are taken to be made at `now`, in seconds.
   void AdvanceTo(double now);
-  // With no `lifetime`, obstacles have that of the options and ground lasts until it is seen again.
+  // Without a `lifetime`, obstacles last for the options' `obstacle_lifetime`, and ground lasts
+  // until the cell is seen again.
   absl::Status Report(int state, const CellChange& change, std::optional<double> lifetime);
   absl::Status Report(const Patch& patch, std::optional<double> lifetime, const Context& context);
   void Clear();
 
-  // The cells that planners must hear of, and the blocks that must be saved, since the last call.
+  // The cells that have changed, and the blocks that need saving, since the last call of each.
   CellChanges TakeChanges() { return std::exchange(changes_, {}); }
   absl::flat_hash_set<int32_t> TakeUnsaved() { return std::exchange(unsaved_, {}); }
 
   std::vector<int32_t> blocks() const;
   Window WindowOf(int block) const;
   const Cells* CellsOf(int block) const;  // Null if nothing is remembered there.
-  // Takes back a block that was saved, on this map or on another and under any rules.
+  // Restores a saved block, which may have been saved on another map or under other class rules.
   absl::Status Restore(int block, const Window& window, Cells cells);
 
  private:
   struct Block {
     Cells cells;
-    int count = 0;  // Of those that are not empty.
+    int count = 0;  // How many cells are not empty.
     double next_expiry = kForever;
   };
 

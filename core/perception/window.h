@@ -16,8 +16,8 @@ struct Window {
 // The part of `grid` that is `side` cells square and has `corner` at its top left.
 Window WindowAt(const Grid& grid, Cell corner, int side);
 
-// Calls visit(state, index, again) for each cell of the grid and of the window where one holds the
-// other's centre. `again` is false the first time for each state.
+// Calls visit(state, index, again) for each pair of a grid cell and a window cell in which one
+// contains the other's centre. `again` is false the first time that a state is visited.
 void ForEachOverlap(const Grid& grid, const Window& window,
                     absl::FunctionRef<void(int, int, bool)> visit);
 

@@ -9,6 +9,7 @@
 namespace ird {
 namespace {
 
+// Each retry is a whole search of the blocks. After this many, the caller searches the cells.
 constexpr int kMostRetries = 12;
 constexpr int kBlocksPerCheck = 1 << 12;
 
@@ -24,8 +25,10 @@ struct Label {
   bool closed = false;
 };
 
-// A* within `box`, where costs_at(x, y) is as Block::costs. The way is the cheapest if no stride
-// costs less than `least`. Gives the places after `from`, or nothing.
+// A* (Hart, Nilsson and Raphael 1968) within `box`. costs_at(x, y) gives the cost of each move, as
+// in Block::costs. The heuristic is `least` times the octile distance, which is admissible if no
+// move costs less than `least` per unit of length. Returns the places after `from`, or nullopt if
+// there is no path.
 template <typename Cost>
 absl::StatusOr<std::optional<std::vector<Cell>>> AStar(const Box& box, Cell from, Cell to,
                                                        double least, const Cost& costs_at,
@@ -85,7 +88,8 @@ bool Extend(const SensedMap& map, Polyline& line, Cell to, int leeway) {
     }
     return costs;
   };
-  // Smoothing follows, so any fair way will do, and a greedy search finds one far sooner.
+  // Smoothing follows, so any reasonable path will do, and an inflated heuristic finds one far
+  // sooner.
   const double greed =
       1.5 * std::max(map.weights().at(from.x, from.y), map.weights().at(to.x, to.y));
   const std::optional<std::vector<Cell>> cells = *AStar(box, from, to, greed, costs_at, {});

@@ -1,4 +1,5 @@
-// Finds a way for a drivable route, in clear lines between the cells that stand for blocks.
+// The coarse search for a drivable route: A* over blocks, whose representative cells are then
+// joined by clear lines.
 #pragma once
 
 #include <optional>
@@ -9,13 +10,14 @@
 
 namespace ird {
 
-// From one unmarked cell's centre to another's. Empty if it finds none, which a search of the cells
-// very seldom would.
+// A path between the centres of two unmarked cells. Empty if blocks are single cells, or if it
+// finds no path; in the second case a search of the cells very seldom finds one either.
 absl::StatusOr<Polyline> SearchBlocks(const SensedMap& map, Cell from, Cell to,
                                       const Context& context);
 
-// Appends a way to the unmarked cell `to` that keeps within `leeway` cells of the box round that
-// and the line's last point, which must be an unmarked cell's centre. False if there is none.
+// Extends `line`, which must end at the centre of an unmarked cell, to the unmarked cell `to`. The
+// extension stays within `leeway` cells of the bounding box of those two cells. Returns false if
+// there is no such path.
 bool Extend(const SensedMap& map, Polyline& line, Cell to, int leeway);
 
 }  // namespace ird

@@ -5,7 +5,8 @@
 namespace ird {
 namespace {
 
-// A cell at a block's edge stands for it only if it is this much cheaper than the middle.
+// A cell at a block's edge represents the block only if it is cheaper than the middle by this
+// share.
 constexpr float kPullToMiddle = 0.1;
 
 struct Outline {

@@ -1,5 +1,6 @@
-// A coarse graph of a map, on which the long part of a drivable route is searched. It joins all
-// that the cells join, and now and then a little more.
+// A coarse graph of a map, on which a drivable route is first searched. Wherever cells are
+// connected their blocks are too, but connected blocks now and then have no path between their
+// cells.
 #pragma once
 
 #include <array>
@@ -15,7 +16,7 @@ struct Block {
 
   // By move: the weight of the straight line from this block's cell to that neighbour's.
   std::array<float, 8> costs{};
-  Cell cell;  // The one that stands for it: open, cheap and near the middle.
+  Cell cell;  // The block's representative: unmarked, cheap and near the middle.
 
   bool operator==(const Block&) const = default;
 };

@@ -10,9 +10,9 @@
 
 namespace ird {
 
-// Keys go into a ring of buckets, and those beyond it into a heap, so that any keys will do. The
-// buckets come out in order, but the states within one do not until Sort is called: sorting takes
-// longer than all the rest of a search.
+// A bucket queue (Dial 1969). Keys go into a ring of buckets, and keys beyond the ring into a heap,
+// so that any key is allowed. Buckets come out in order, but the states within a bucket do so only
+// after Sort is called, because sorting takes longer than all the rest of a search.
 class BucketQueue {
  public:
   static constexpr int32_t kNone = -1;
@@ -59,7 +59,7 @@ class BucketQueue {
     ++in_ring_;
   }
 
-  // From the current bucket. The result lasts until the next Link.
+  // Removes an entry from the current bucket. The result is valid until the next Link.
   const Entry& Unlink() {
     const int32_t link = Head(bucket_);
     Head(bucket_) = std::exchange(links_[link].next, std::exchange(spare_, link));
@@ -69,7 +69,7 @@ class BucketQueue {
 
   void AddSpares();
   void PushBeyond(double key, int32_t state);
-  // To the next bucket that has any entries; false if there is none.
+  // Moves to the next bucket that has entries. Returns false if there is none.
   bool Advance();
   int32_t PopLeast();
 

@@ -38,8 +38,8 @@ class CellRates {
   double least_rate() const { return least_rate_; }
   double typical_rate() const { return typical_rate_; }
 
-  // The same for rows that a robot has sensed, whose names start with the site's. `rewards` are
-  // rates. Not for a reward table.
+  // Assesses feature rows that a robot has sensed, whose names must start with the site's. The
+  // result's `rewards` hold rates. Not for use with a reward table.
   absl::StatusOr<Assessment> Assess(const FeatureRows& rows, const Context& context) const;
 
  private:
@@ -51,7 +51,7 @@ class CellRates {
   std::shared_ptr<const Site> site_;
   const int32_t* kinds_;             // Null for a reward table, whose rates are by state.
   Vector rates_;                     // By kind.
-  std::vector<uint8_t> unfamiliar_;  // By kind; empty where none is.
+  std::vector<uint8_t> unfamiliar_;  // By kind. Empty if every kind is familiar.
   bool uniform_ = false;
   double floor_ = 0;
   double least_rate_ = 0;

@@ -1,6 +1,6 @@
 // The distance transform of Felzenszwalb and Huttenlocher (2012): down the columns, and then along
-// each row as the lower envelope of parabolas. Here those stand on the edges between columns, since
-// it is to a square's nearest point that we measure.
+// each row as the lower envelope of parabolas. Here the parabolas are centred on the edges between
+// columns, because distance is measured to a cell's nearest point and not to its centre.
 #include "core/routing/clearance.h"
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 namespace ird {
 namespace {
 
-// To the nearest marked cell of each column, in rows; `none` where that is as far or farther.
+// For each cell, the number of rows to the nearest marked cell in its column, capped at `none`.
 std::vector<uint16_t> RowsAway(const Plane<Square>& squares, uint16_t none) {
   const size_t width = squares.box.width(), size = squares.values.size();
   std::vector<uint16_t> away(size);

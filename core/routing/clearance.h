@@ -8,7 +8,8 @@ namespace ird {
 
 inline constexpr int kMostClearance = 4096;
 
-// In cells, to the nearest point of a cell that has a mark of its own, and at most `most`.
+// The distance in cells from each centre to the nearest point of any cell with one of kOwnMarks,
+// capped at `most`.
 Plane<float> Clearances(const Plane<Square>& squares, int most, const Context& context);
 
 }  // namespace ird

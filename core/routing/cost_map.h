@@ -1,4 +1,5 @@
-// A grid made ready for routes under one reward, for one robot.
+// The costmap: a grid's obstacles inflated by one robot's radius, and its cells' costs under one
+// reward.
 #pragma once
 
 #include <memory>
@@ -15,8 +16,8 @@ struct Robot {
   static constexpr double kDefaultMargin = 0.6;
 
   double radius = 0;
-  // Set for drivable routes: the room that it leaves round itself where it can. Otherwise routes
-  // are exact, and made of the grid's moves.
+  // The clearance that a drivable route keeps round the robot where it can. If unset, routes are
+  // exact, and made of the grid's moves.
   std::optional<double> margin;
   bool walls_only = false;  // As in Footprint.
 };
@@ -24,7 +25,7 @@ struct Robot {
 // Immutable, so that all routes and streams on a map share one.
 class CostMap {
  public:
-  // For drivable routes. They do not depend on the robot's size.
+  // The clearances that drivable routes need. Robots of any size can share them.
   static absl::StatusOr<Plane<float>> FindClearances(const CellRates& rates, bool walls_only,
                                                      const Context& context);
 
@@ -47,7 +48,7 @@ class CostMap {
   double least_weight() const { return least_weight_; }
   double typical_weight() const { return steering_ ? 1 : rates_->typical_rate(); }
 
-  // Only for drivable routes. There are no blocks where they would be single cells.
+  // These four are set only for drivable routes. blocks() is empty if a block would be one cell.
   const std::optional<Steering>& steering() const { return steering_; }
   const Plane<float>& clearances() const { return *clearances_; }
   const Plane<float>& weights() const { return weights_; }

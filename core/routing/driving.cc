@@ -34,8 +34,8 @@ Polyline KeepTo(const SensedMap& map, const Route& route, size_t& progress, Cell
 }
 
 bool IsClearlyBetter(const SensedMap& map, const Polyline& rival, const Polyline& current) {
-  // Noise in the pose moves the two apart by a fraction of a radius, and noise in what is sensed by
-  // a share of the whole.
+  // Hysteresis. Noise in the pose changes the two weights by a fraction of a radius, and noise in
+  // what is sensed by a share of the whole, so the rival must win by more than both.
   constexpr double kRadii = 2, kShare = 0.03;
   double length = 1;
   for (size_t i = 1; i < rival.size(); ++i) length += (rival[i] - rival[i - 1]).norm();

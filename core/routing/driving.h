@@ -1,4 +1,5 @@
-// The drivable route along a way that a search found, or along the one that a robot is on.
+// Makes a drivable route from a path, and keeps a moving robot on its current route unless another
+// is clearly better.
 #pragma once
 
 #include <optional>
@@ -8,12 +9,13 @@
 
 namespace ird {
 
-// Its states and points. `way` has been straightened.
+// Smooths `way`, which must have been straightened. Only the route's states and points are set.
 Route Drive(const SensedMap& map, Way way);
 
-// A way from `from`, an unmarked cell, that joins `route` soon after its waypoint `progress` and
-// keeps to it as far as `to`, on the same side of everything, round what has come to lie on it.
-// Empty if there is none. `progress` moves on to the waypoint nearest `to`.
+// A path from the unmarked cell `from` that joins `route` soon after waypoint `progress` and
+// follows it as far as `to`. It passes obstacles on the same side as `route`, and makes short
+// detours round new ones. Empty if there is no such path. Advances `progress` to the waypoint
+// nearest `to`.
 Polyline KeepTo(const SensedMap& map, const Route& route, size_t& progress, Cell from, Cell to);
 
 // Whether a robot should leave its way for another.

@@ -15,11 +15,12 @@ namespace ird {
 // inside for longer. On the way it comes no nearer to a wall and meets no other hazard.
 class Escape {
  public:
-  // To a cell that has none of the marks in `shunned`. A robot that is on one has that exit alone.
+  // Finds the nearest cells that have none of the marks in `shunned`. If `start` is such a cell, it
+  // is the only exit.
   static absl::StatusOr<Escape> Find(const SensedMap& map, int start, uint8_t shunned,
                                      const Context& context);
 
-  // All the nearest, each with what it costs to get there. None if the robot is shut in.
+  // All the equally near exits, each with the cost of reaching it. Empty if the robot is shut in.
   const std::vector<Search::Start>& exits() const { return exits_; }
   // From the start up to `exit`, which is left out.
   std::vector<int32_t> WayTo(int exit) const;

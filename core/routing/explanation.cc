@@ -8,6 +8,7 @@
 namespace ird {
 namespace {
 
+// Ground explains a detour only if its rate is over this many times the detour's mean rate.
 constexpr double kDearer = 1.05;
 
 std::string TerrainAt(const Site& site, int state) {
@@ -31,7 +32,8 @@ std::vector<double> Lengths(const Grid& grid, const Route& route) {
   return lengths;
 }
 
-// What lies on the waypoints of `direct` from `first` to `last`, and costs more than `rate`.
+// Records in `detour` what the waypoints of `direct` from `first` to `last` cross: unfamiliar
+// ground, keep-out zones, one-way ground, and terrain that costs more than `rate`.
 void Blame(const SensedMap& map, const Route& direct, size_t first, size_t last, double rate,
            Detour& detour) {
   const Grid& grid = map.grid();

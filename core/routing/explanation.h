@@ -10,29 +10,30 @@ namespace ird {
 
 // Lengths are in cells.
 struct TerrainUse {
-  std::string terrain;  // Its features, but for the layers.
+  std::string terrain;  // The names of its features, other than layers.
   double length = 0;
   double cost = 0;
 };
 
-// A stretch where a route leaves the one that would heed only walls.
+// A stretch where a route departs from the direct route, which avoids only walls.
 struct Detour {
   double extra_length = 0;
-  int state = 0;                      // On the first thing that it goes round.
-  std::vector<std::string> terrains;  // Those that are dearer than its own way.
+  int state = 0;  // A cell of the first thing that the route avoids.
+  // The avoided terrains that cost more than the detour's ground.
+  std::vector<std::string> terrains;
   Reason unfamiliar;
   bool keep_out = false;
   bool one_way = false;
 };
 
-std::vector<TerrainUse> UseOfTerrain(const SensedMap& map,
-                                     const Route& route);  // The longest first.
+// The length and cost of `route` on each terrain, longest first.
+std::vector<TerrainUse> UseOfTerrain(const SensedMap& map, const Route& route);
 
 struct Pinch {
   double clearance = 0;  // Between the robot and a wall, a keep-out zone or unfamiliar ground.
   int state = 0;
 };
-// None on a map that has no such thing.
+// The route's tightest spot, or nullopt if no such cell is within kMostClearance of the route.
 std::optional<Pinch> LeastClearance(const SensedMap& map, const Plane<float>& clearances,
                                     const Route& route);
 

@@ -11,7 +11,8 @@ namespace {
 
 constexpr int kNearShift = 3;  // From a cell's own mark to the one for being near it.
 
-// By the marked cells of a 3 × 3 window, column after column.
+// The free moves from the middle of a 3 × 3 window. The index has a bit for each marked cell,
+// column after column.
 constexpr std::array<uint8_t, 512> kFreeMoves = [] {
   std::array<uint8_t, 512> free_moves{};
   for (int window = 0; window < 512; ++window) {
@@ -26,7 +27,8 @@ constexpr std::array<uint8_t, 512> kFreeMoves = [] {
   return free_moves;
 }();
 
-// By how many rows away a cell is: how many columns away it can be and still be overlapped.
+// Entry dy is the largest column offset at which the robot overlaps a cell dy rows away. A final -1
+// stands for rows out of reach.
 std::vector<int> HalfWidths(double radius, int width, int height) {
   std::vector<int> half_widths;
   int dx = std::min(Overhang(radius), width);
@@ -38,8 +40,9 @@ std::vector<int> HalfWidths(double radius, int width, int height) {
   return half_widths;
 }
 
-// The nearest marked cell of each column covers the widest stretch of a row. One sweep finds those
-// above, and another those below.
+// Sets the kNear mark for `mark` on every cell where the robot would overlap a cell with `mark`. In
+// each column only the nearest marked cell matters, since it covers the widest stretch of a row.
+// One sweep handles marked cells above, and another those below.
 void Inflate(int width, double radius, Mark mark, std::vector<Square>& squares) {
   const int height = std::ssize(squares) / width;
   const std::vector<int> half_widths = HalfWidths(radius, width, height);

@@ -25,6 +25,7 @@ inline constexpr uint8_t kOwnMarks = kWall | kKeepOut | kUnfamiliar;
 inline constexpr uint8_t kBarredMarks = kWall | kKeepOut | kNearWall | kNearKeepOut;
 inline constexpr uint8_t kFenceMarks = kUnfamiliar | kNearUnfamiliar;
 
+// One cell of the costmap.
 struct Square {
   uint8_t marks = 0;
   // A bit for each move that neither ends on a marked cell nor passes the corner of one, and
@@ -36,7 +37,7 @@ struct Square {
 
 struct Footprint {
   double radius = 0;        // In cells.
-  bool walls_only = false;  // It heeds no keep-out zone and no one-way ground.
+  bool walls_only = false;  // If set, keep-out zones and one-way ground are ignored.
 };
 
 // How many cells away, along either axis, a cell can be and still be overlapped.
@@ -45,8 +46,9 @@ int Overhang(double radius);
 // The square of the distance from the centre of one cell to the nearest point of another.
 double SquaredGap(int dx, int dy);
 
-// Fills in the rest of the squares from their own marks, in time that does not grow with the
-// radius. What lies beyond the edge cannot be entered, but may be overlapped.
+// Computes each square's kNear marks and free moves from the kOwnMarks of all, in time that does
+// not grow with the radius. The robot's centre cannot leave the plane, but its disc may overhang
+// the edge.
 void MarkSquares(const Grid& grid, const Footprint& footprint, Plane<Square>& plane);
 
 }  // namespace ird

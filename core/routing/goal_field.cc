@@ -44,7 +44,7 @@ absl::Status GoalField::Flood(const CostMap& map, int goal, const Context& conte
     if (!labels_.Close(state)) continue;
     if (++closed % kCellsPerCheck == 0) IRD_RETURN_IF_ERROR(context.Check());
     const double cost = labels_.cost(state);
-    // Between unmarked cells with no heading, a move is free one way just when it is the other.
+    // Without one-way ground, free moves between unmarked cells are symmetric.
     unsigned moves = (one_way ? MovesBack(map, state) : map.square(state).free_moves) &
                      labels_.Beaten(state, cost + least, cost + least * MoveLength(kFirstDiagonal));
     for (; moves != 0; moves &= moves - 1) {

@@ -8,8 +8,9 @@
 
 namespace ird {
 
-// Over free moves only: it reaches no marked cell, and none that the fence cuts off. Streams to one
-// goal share it, read their steps from it, and use it to guide the search after a change.
+// The field follows free moves only, so it reaches no marked cell and no cell that the fence cuts
+// off. Streams with the same goal share one field, read their steps from it, and use it as the
+// heuristic for a search after the map changes.
 class GoalField {
  public:
   explicit GoalField(const Grid& grid) : labels_(grid) {}

@@ -15,8 +15,8 @@ class Labels {
  public:
   static constexpr double kUnreached = std::numeric_limits<double>::infinity();
   static constexpr uint8_t kSeed = 8;  // In place of a move, where the search began.
-  // Sums of the same moves in another order differ by rounding. An offer times this must beat the
-  // cost known, so that such ties do not open cells again.
+  // Sums of the same moves in another order differ by rounding. A new cost times this margin must
+  // be below the known cost, so that such ties do not reopen cells.
   static constexpr double kMargin = 1 + 1e-13;
 
   static int64_t Bytes(const Grid& grid) { return (sizeof(double) + 1) * grid.cell_count(); }
@@ -44,19 +44,20 @@ class Labels {
     trail_[state] |= kClosed;
     return open;
   }
-  // No offer beats this one any more.
+  // Makes the state's label final, by giving it a cost that no path can beat.
   void Freeze(int state) { costs_[padding_ + state] = -1; }
   void Forget(int state) { Open(state, kUnreached, 0); }
   void ForgetAll() { costs_.assign(costs_.size(), kUnreached); }
 
-  // Fetches the rows that Beaten will read, which a state has time for while it waits in the queue.
+  // Prefetches the rows that will be read when the state leaves the queue.
   void Prefetch(int state) const {
     __builtin_prefetch(&costs_[padding_ + state + offsets_[0]]);
     __builtin_prefetch(&costs_[padding_ + state + offsets_[1]]);
   }
 
-  // A bit for each neighbour whose cost these offers beat. It has no branches, which would be
-  // unpredictable; the padding makes that safe at the edge, where the bits mean nothing.
+  // A bit for each neighbour whose known cost is above `straight` or `diagonal`, as the move to it
+  // requires. There are no branches, which would be unpredictable. At the map's edge the padding
+  // keeps the reads in bounds, and the bits for moves off the map mean nothing.
   unsigned Beaten(int state, double straight, double diagonal) const {
     const double* row = &costs_[padding_ + state];
     const double* above = row + offsets_[0];

@@ -14,12 +14,12 @@ namespace {
 constexpr int16_t kCap = std::numeric_limits<int16_t>::max();
 constexpr int kSampleSize = 20'000;
 
-// A large map has only the corners, or its landmarks would outweigh all else that it takes.
+// A large map gets only the four corners, or the landmarks would dominate its memory.
 int CountFor(const Grid& grid) {
   return grid.cell_count() <= 1 << 20 ? Landmarks::kMostCount : Landmarks::kMostCount / 2;
 }
 
-// Evenly spread over the part of the map that `field` reaches.
+// A sample of states, evenly spread over the part of the map that `field` reaches.
 std::vector<int32_t> SampleReached(const Grid& grid, const GoalField& field, int seed) {
   std::vector<int32_t> states = {seed};
   const int stride = (grid.cell_count() / kSampleSize) | 1;
@@ -29,8 +29,9 @@ std::vector<int32_t> SampleReached(const Grid& grid, const GoalField& field, int
   return states;
 }
 
-// No two cells are much further apart than twice the farthest from the seed. The median keeps a
-// few very costly cells from making the unit too coarse for all the others.
+// The cost that one stored unit stands for. No two cells are much further apart than twice the cost
+// of the farthest from the seed. The median keeps a few very costly cells from making the unit too
+// coarse for all the others.
 double ChooseUnit(const GoalField& field, std::vector<int32_t> states) {
   std::ranges::sort(states, {}, [&](int state) { return field.cost(state); });
   const double span =
@@ -38,7 +39,8 @@ double ChooseUnit(const GoalField& field, std::vector<int32_t> states) {
   return std::max(span / kCap, std::numeric_limits<double>::min());
 }
 
-// Those nearest to the corners, and then to the middles of the sides of the box round `states`.
+// The states nearest to the four corners of the bounding box of `states`, and then those nearest to
+// the middles of its sides.
 std::vector<int32_t> Ring(const Grid& grid, const std::vector<int32_t>& states) {
   const auto [left, right] =
       std::ranges::minmax(states, {}, [&](int s) { return grid.CellOf(s).x; });

@@ -1,5 +1,5 @@
-// Lower bounds on the cost between any two cells, from their costs to a few landmarks: going from
-// a cell to the goal costs at least what it brings the robot nearer to a landmark.
+// The ALT heuristic for A* (Goldberg and Harrelson 2005). By the triangle inequality, the cost from
+// a cell to the goal is at least the cell's cost to a landmark less the goal's cost to it.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +20,8 @@ class Landmarks {
   // Rounded down to whole units and capped, so that a cell's costs fill one SIMD register.
   using Costs = std::array<int16_t, kMostCount>;
 
-  // Rings the part of the map that is connected to `seed`, which must have no marks.
+  // Places landmarks round the edge of the part of the map that is connected to `seed`, which must
+  // have no marks.
   static absl::StatusOr<Landmarks> Place(const CostMap& map, int seed, const Context& context);
 
   // Entries past the last landmark are at the cap, so that they bound nothing.

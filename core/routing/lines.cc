@@ -21,7 +21,7 @@ bool IsOnMap(const Grid& grid, const Point& point) {
          point.y() <= grid.height() - 0.5;
 }
 
-// How far a line goes, at that slope, before this coordinate is next whole.
+// The distance along a line until this coordinate, changing at `slope`, is next a whole number.
 double ToLattice(double coordinate, double slope) {
   if (slope == 0) return HUGE_VAL;
   return ((slope > 0 ? std::floor(coordinate + kOnLattice) + 1
@@ -62,7 +62,8 @@ double LineWeight(const SensedMap& map, const Polyline& line) {
 }
 
 bool IsClear(const SensedMap& map, const Point& from, const Point& to) {
-  // From a point to the centre of its cell, and from a later one to the farthest centre round it.
+  // Half a diagonal from a point to the centre of its cell, plus a whole diagonal from a later
+  // point to the farthest centre round it.
   constexpr double kSlack = 1.5 * std::numbers::sqrt2;
   const Grid& grid = map.grid();
   if (!IsOnMap(grid, from) || !IsOnMap(grid, to)) return false;
@@ -117,7 +118,7 @@ void TraceCells(const SensedMap& map, const Polyline& line, std::vector<int32_t>
     const Point span = line[i] - line[i - 1];
     const double length = span.lpNorm<Eigen::Infinity>();
     const Cell end = CellAt(grid, line[i]);
-    // The moves of a search, as through marked cells, stay as they are.
+    // A single grid move, such as a search makes through marked cells, is kept as it is.
     if (length <= 1 && line[i] == Point(end.x, end.y)) {
       if (length > 0) add(line[i - 1], CellAt(grid, line[i - 1]));
       add(line[i], end);

@@ -1,4 +1,4 @@
-// Straight lines across a map that is ready for drivable routes.
+// Collision checks, weights and rasterisation of straight lines, for drivable routes.
 #pragma once
 
 #include <vector>
@@ -10,24 +10,25 @@ namespace ird {
 
 using Polyline = std::vector<Point>;
 
-// The one that holds the point, or the nearest on the map.
+// The cell that contains `point`, or the nearest cell if the point is off the map.
 inline Cell CellAt(const Grid& grid, const Point& point) {
   return {std::clamp(static_cast<int>(point.x() + 0.5), 0, grid.width() - 1),
           std::clamp(static_cast<int>(point.y() + 0.5), 0, grid.height() - 1)};
 }
 
-// Between the weights of the four nearest centres.
+// The weight at `point`, interpolated bilinearly between the four nearest cell centres.
 double WeightAt(const SensedMap& map, const Point& point);
-// Its integral along the line.
+// The integral of WeightAt along the line.
 double LineWeight(const SensedMap& map, const Point& from, const Point& to);
 double LineWeight(const SensedMap& map, const Polyline& line);
 
-// Whether every centre that the line passes between is unmarked, and it goes against no heading. So
-// a clear line keeps off all that a search by the grid's moves does.
+// Whether every cell centre that the line passes between is unmarked, and the line obeys one-way
+// ground. So a clear line avoids everything that a search by the grid's moves avoids.
 bool IsClear(const SensedMap& map, const Point& from, const Point& to);
 
-// Appends the cells that `line` passes after its first, each a move from the last, with a point of
-// the line for each. The last point is the line's own.
+// Appends to `states` the cells that `line` passes after its first, each one move from the last,
+// and to `points` a point of the line for each. The last point appended is the end of the line.
+// Both must already hold the start.
 void TraceCells(const SensedMap& map, const Polyline& line, std::vector<int32_t>& states,
                 Polyline& points);
 

@@ -8,9 +8,11 @@
 namespace ird {
 namespace {
 
-// A robot joins its route this many times as far ahead as it is off it, which is at ten degrees.
+// A robot that is off its route rejoins it this many times as far ahead as it is off, which is at
+// an angle of about ten degrees.
 constexpr double kMergeRatio = 6;
-// The blocks very seldom miss a way, so the cells are searched only once in so many times.
+// While a robot is stuck, only one replan in this many searches the cells, since the block search
+// very seldom misses a way.
 constexpr int kMostDoubts = 20;
 
 double DistanceToPiece(const Point& point, const Point& from, const Point& to) {
@@ -37,14 +39,15 @@ absl::Status Navigator::Apply(const CellChanges& changes, const Context& context
   return absl::OkStatus();
 }
 
-// Near enough to see whether the obstacle goes, and far enough to leave it room.
+// How far from an occupied goal the robot waits, in cells: near enough to see whether the obstacle
+// goes, and far enough to leave it room.
 double Navigator::WaitingDistance() const {
   constexpr double kMetres = 1.5;
   return kMetres / Resolution(map_.grid()) + 2 * map_.base().footprint().radius;
 }
 
-// Whether a robot that is at `place`, and was outside the wall a moment ago, is in it or through
-// it.
+// Whether a robot that was outside a wall a moment ago has drifted into it, or through it, to reach
+// `place`.
 bool Navigator::IsBehindWall(const Place& place) const {
   const Grid& grid = map_.grid();
   const std::optional<int> outside = progress_.came_from ? progress_.came_from
@@ -52,7 +55,7 @@ bool Navigator::IsBehindWall(const Place& place) const {
                                                          : std::nullopt;
   if (!drivable() || !outside || (map_.square(place.state).marks & kNearWall) == 0) return false;
   const Point from = PointOf(grid, *outside), span = PointOf(grid, place) - from;
-  // Any farther, and it has been carried or has found itself anew.
+  // After a longer jump, the robot has been carried or has relocalised.
   if (span.norm() > 2 * map_.base().footprint().radius + 2 ||
       (map_.square(*outside).marks & kWall) != 0)
     return false;
@@ -84,8 +87,8 @@ void Navigator::MoveTo(const Place& place) {
   here_ = place;
 }
 
-// From the last one on, and no farther than the next point to pass through. Among equals, the
-// first.
+// The waypoint nearest the robot, and the first among equals. The search starts at the last
+// waypoint reached, or a few before on a drivable route, and stops at the next via point.
 size_t Navigator::NearestWaypoint() const {
   const Grid& grid = map_.grid();
   const Point here = PointOf(grid, drivable() ? *here_ : Place(here_->state));
@@ -139,7 +142,8 @@ std::optional<Navigator::Guidance> Navigator::Guide(int moves) {
       (waiting_ && !fresh_ && Distance(*here_, trip_.goal) <= WaitingDistance()))
     return std::nullopt;
   if (route_->states.empty()) {
-    // Noise in the pose opens no way.
+    // There was no way at the last Replan, and a move as small as pose noise does not warrant
+    // another.
     const bool same = fresh_ || state == trip_.start.state ||
                       (drivable() && route_->obstacle->kind != Obstacle::Kind::kBadStart &&
                        map_.square(state).marks == 0 && map_.square(trip_.start.state).marks == 0 &&
@@ -170,7 +174,7 @@ std::optional<Navigator::Guidance> Navigator::Guide(int moves) {
   return guidance;
 }
 
-// Puts the way straight back out of the wall before `route`.
+// Prepends to `route` a straight line back out of the wall, to where the robot came from.
 void Navigator::LeadBack(Route& route) const {
   const Point here = PointOf(map_.grid(), *here_);
   Route back{.states = {here_->state}, .points = {here}};
@@ -196,7 +200,7 @@ absl::Status Navigator::Replan(const Context& context) {
     hints.current = &*old;
     hints.progress = reached_;
   }
-  // Only for a robot that is standing where it was told to.
+  // The search of the cells is skipped only for a robot that had no way and has not moved since.
   const bool stuck = old && old->obstacle && old->states.empty() &&
                      old->obstacle->kind == Obstacle::Kind::kNoWay &&
                      moved < map_.base().footprint().radius;

@@ -9,16 +9,16 @@
 
 namespace ird {
 
-// A robot that keeps near its route needs no search. Nor does one that strays on an unchanged map,
-// where there is a field.
+// No search is needed while the robot keeps near its route. With a goal field and an unchanged map,
+// none is needed wherever the robot goes.
 class Navigator {
  public:
   struct Guidance {
-    // From the robot's own cell on. It has no states where the robot cannot be, and of the measures
-    // only the first remaining cost and the escape moves.
+    // The route from the robot's cell on. It has no states if the robot has no way forward. Of its
+    // measures, only the first remaining cost and the escape moves are set.
     Route ahead;
-    bool ends = false;                // At the route's last waypoint.
-    const Route* hindered = nullptr;  // The route that it is part of, if that has an obstacle.
+    bool ends = false;                // Whether `ahead` reaches the route's last waypoint.
+    const Route* hindered = nullptr;  // The whole route, if it has an obstacle.
   };
 
   // What a robot has done that its position does not show.
@@ -33,17 +33,18 @@ class Navigator {
       : router_(std::move(router)), map_(router_->map()) {}
 
   const SensedMap& map() const { return map_; }
-  const Trip& trip() const { return trip_; }  // From where the route was planned.
+  const Trip& trip() const { return trip_; }  // Its start is that of the last Replan.
   const std::optional<Route>& route() const { return route_; }
   const Progress& progress() const { return progress_; }
 
-  // The trip's start plays no part. `field` is for its goal, or null.
+  // Starts a new trip, ignoring `trip.start`. `field` is the goal field for `trip.goal`, or null.
   void Aim(Trip trip, std::shared_ptr<const GoalField> field,
            const Progress& progress = {0, std::nullopt});
   absl::Status Apply(const CellChanges& changes, const Context& context);
 
   void MoveTo(const Place& place);
-  // Up to `moves` moves on. None if that takes a Replan first.
+  // The next `moves` moves or fewer, or nullopt if Replan must be called first. MoveTo must have
+  // been called.
   std::optional<Guidance> Guide(int moves);
   absl::Status Replan(const Context& context);
 
@@ -67,8 +68,8 @@ class Navigator {
   std::optional<Route> route_;
   size_t reached_ = 0;    // The waypoint at which the robot last was.
   bool stale_ = false;    // The map has changed under the route.
-  bool fresh_ = false;    // It was planned from the very place where the robot is.
-  bool waiting_ = false;  // It leads only near the goal, on which there is an obstacle.
+  bool fresh_ = false;    // The robot has not moved since the route was planned.
+  bool waiting_ = false;  // The goal is occupied, so the route ends near it.
   int doubts_ = 0;        // Replans in a row that searched only the blocks, and found no way.
 };
 

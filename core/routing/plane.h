@@ -1,4 +1,5 @@
-// A value for each cell of a rectangle, and one robot's private version of a shared one.
+// Plane, a value for each cell of a rectangle, and Overlay, one robot's copy-on-write changes to a
+// shared plane.
 #pragma once
 
 #include <algorithm>
@@ -62,7 +63,7 @@ class Overlay {
 
   bool changed() const { return tile_count_ > 0; }
 
-  // Null where the tile is as shared.
+  // Null if the cell's tile does not differ from the shared plane.
   const T* Find(int x, int y) const {
     if (tile_count_ == 0) return nullptr;
     const Tile* tile = tiles_[TileAt(x, y)].get();
@@ -86,7 +87,7 @@ class Overlay {
     return plane;
   }
 
-  // Takes the values within `box` from `plane`.
+  // Copies the values within `box` from `plane` into this overlay.
   void Write(const Plane<T>& plane, const Box& box) {
     tiles_.resize(tile_box_.area());
     ForEachTile(box, [&](const Box& part) {
@@ -127,7 +128,7 @@ class Overlay {
     return static_cast<size_t>(y >> kTileShift) * tile_box_.right + (x >> kTileShift);
   }
 
-  // With the part of `box` that lies in each tile.
+  // Calls visit(part) with the part of `box` that lies in each tile.
   template <typename Visit>
   static void ForEachTile(const Box& box, const Visit& visit) {
     const Box tiles = box.InBlocks(kTile);

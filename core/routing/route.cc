@@ -17,7 +17,7 @@ std::optional<Trespass> FindTrespass(const SensedMap& map, const std::vector<int
                                      int first) {
   std::optional<Trespass> trespass;
   for (int i = first; i + 1 < std::ssize(states); ++i) {
-    // Nothing is near enough to a cell whose moves are all free.
+    // If all of a cell's moves are free, none of them touches a marked cell.
     if (map.square(states[i]).free_moves == 0xff) continue;
     const SensedMap::Contact contact =
         map.Touch(states[i], MoveBetween(map.grid(), states[i], states[i + 1]));
@@ -39,7 +39,8 @@ void ForEachPaid(const SensedMap& map, const Route& route, size_t index,
   const int state = route.states[index];
   if (route.points.empty())
     return visit(state, MoveLength(MoveBetween(grid, state, route.states[index + 1])));
-  // The centre and a hexagon have the disc's second moments, all with equal shares.
+  // Seven equally weighted points, the centre and a hexagon at sqrt(7 / 12) of the radius, have the
+  // same second moments as the disc.
   constexpr double kRing = 0.7638, kSine = 0.8660;
   constexpr std::array<std::array<double, 2>, 6> kHexagon = {
       {{1, 0}, {0.5, kSine}, {-0.5, kSine}, {-1, 0}, {-0.5, -kSine}, {0.5, -kSine}}};

@@ -16,29 +16,31 @@ struct Trip {
   Place goal;
   bool allow_unfamiliar = false;
   std::vector<Place> via;  // To pass through, in order.
-  double goal_tolerance =
-      0;  // In cells. Where the goal cannot be reached, a place this near will do.
+  // In cells. If the goal cannot be reached, a place this near to it will do.
+  double goal_tolerance = 0;
 };
 
+// Why a route does not reach its goal.
 struct Obstacle {
   enum class Kind { kBadStart, kBadVia, kBadGoal, kNoWay, kUnfamiliar };
 
   Kind kind = Kind::kNoWay;
   std::string message;  // Says where and why.
-  // The first unfamiliar cell, the nearest that can be reached, or else the one at fault.
+  // For kUnfamiliar, the first unfamiliar cell. For kNoWay, the reachable cell nearest the goal.
+  // Otherwise the cell at fault.
   int state = 0;
-  int via = 0;  // The one at fault.
+  int via = 0;  // For kBadVia, the index into Trip::via.
 };
 
 struct Route {
-  // From the start, which is included. They reach the goal unless there is an obstacle; before
-  // unfamiliar ground they reach the fence, and before any other there are none.
+  // The cells from the start to the goal, both included. With a kUnfamiliar obstacle they end at
+  // the fence, and with any other obstacle there are none.
   std::vector<int32_t> states;
-  Polyline points;                      // One for each of them, on a drivable route.
-  std::vector<double> remaining_costs;  // From each of them to the last.
+  Polyline points;                      // One per state, on a drivable route.
+  std::vector<double> remaining_costs;  // From each state to the last.
   double length = 0;                    // In cells.
   int escape_moves = 0;
-  Reason unfamiliar;  // Of the ground that it enters, or would have to.
+  Reason unfamiliar;  // Why the ground that the route enters, or would have to, is unfamiliar.
   std::optional<Obstacle> obstacle;
 
   Point PointAt(const Grid& grid, size_t index) const {
@@ -51,8 +53,9 @@ struct Route {
 void ForEachPaid(const SensedMap& map, const Route& route, size_t index,
                  absl::FunctionRef<void(int, double)> visit);
 
-// Measures a route of which the states, the points and the escape moves are known. Unless
-// `allow_unfamiliar`, it ends before any move after those touches the fence.
+// Fills in the length, costs and unfamiliar ground of a route whose states, points and escape moves
+// are set. Unless `allow_unfamiliar`, cuts the route short before the first move after the escape
+// that touches the fence.
 Route Measure(const SensedMap& map, Route route, bool allow_unfamiliar);
 
 }  // namespace ird

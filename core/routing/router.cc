@@ -82,7 +82,8 @@ std::optional<int> NearestWithout(const SensedMap& map, const Place& place, doub
 
 }  // namespace
 
-// The search for one route: out of where the robot should not be, and then from stop to stop.
+// The search for one route: first the escape from any cell where the robot should not be, and then
+// a leg to each via point and to the goal.
 class Router::Attempt {
  public:
   Attempt(const Router& router, const SensedMap& map, const Trip& trip, const Context& context,
@@ -107,7 +108,8 @@ class Router::Attempt {
                      false);
     }
     IRD_ASSIGN_OR_RETURN(escape_, Escape::Find(map_, start, shunned(), context_));
-    // Where another hazard bars every way out, a route through it says which, and ends before it.
+    // If other unfamiliar ground blocks every way out, escape through it. Measure then names that
+    // ground and cuts the route short before it.
     const bool shut_in = escape_.exits().empty();
     if (shut_in && shunned() != kBarredMarks) {
       IRD_ASSIGN_OR_RETURN(escape_, Escape::Find(map_, start, kBarredMarks, context_));
@@ -142,7 +144,8 @@ class Router::Attempt {
   }
   bool IsOpen(int state) const { return map_.square(state).marks == 0; }
 
-  // Also moves the goal, within its tolerance, to where the robot may be.
+  // Returns a refusal if the start, a via point or the goal is barred. First moves the goal, within
+  // its tolerance, to a cell where the robot may be.
   std::optional<Route> CheckEnds() {
     if ((map_.square(trip_.start.state).marks & kWall) != 0)
       return Barred(map_, Obstacle::Kind::kBadStart, trip_.start.state);
@@ -162,7 +165,7 @@ class Router::Attempt {
     return std::nullopt;
   }
 
-  // From centre to centre. Empty if there is none.
+  // The path of one leg, between cell centres. Empty if there is none.
   absl::StatusOr<Polyline> FindLeg(size_t leg) {
     const Search::Start previous = {leg > 0 ? stops_[leg - 1].state : 0};
     const auto starts =
@@ -192,7 +195,8 @@ class Router::Attempt {
     return line;
   }
 
-  // The way out, and then the legs. A drivable way has the very start, stops and goal.
+  // Joins the escape and the legs. A drivable way passes through the exact start, via points and
+  // goal, and not just their cells' centres.
   Way Join(const std::vector<Polyline>& legs) const {
     Way way;
     if (drivable()) way.Add(PointOf(grid_, trip_.start));

@@ -12,41 +12,42 @@
 
 namespace ird {
 
-// Optional, for a robot that is under way.
+// What a robot that is under way knows from earlier searches. All are optional.
 struct Hints {
   const GoalField* field = nullptr;  // For the trip's goal.
   // A drivable route of the same trip. The new one keeps to it, from `progress` on, unless another
   // is clearly better.
   const Route* current = nullptr;
   size_t progress = 0;
-  // No way was open a moment ago. If the blocks still show none, the cells are not searched, and
-  // the answer is that route.
+  // The last result, if it was that no way is open. If the block search again finds none, Find
+  // returns this route without searching the cells.
   const Route* hindered = nullptr;
 };
 
 class Router {
  public:
   explicit Router(CostMap map) : map_(std::move(map)) {}
-  // For a robot with no margin.
+  // A router of exact routes: those made of the grid's moves, with no margin.
   static absl::StatusOr<std::unique_ptr<const Router>> Exact(CellRates rates, double radius,
                                                              const Context& context = {});
 
   const CostMap& map() const { return map_; }
 
-  // `sensed` lies over map().
+  // `sensed` must have map() as its base.
   absl::StatusOr<Route> Find(const SensedMap& sensed, const Trip& trip, const Context& context,
                              const Hints& hints = {}) const;
 
-  // True once, when the searches so far suggest that more will follow and that landmarks would
-  // speed them up. Whoever is told should call PlaceLandmarks, which takes as long as up to nine
-  // searches of the whole map. Routes cost the same with them and without, and need not wait.
+  // Returns true at most once, when the searches so far suggest that landmarks would speed up later
+  // ones. The caller should then call PlaceLandmarks, which takes as long as up to nine searches of
+  // the whole map. Find may run meanwhile, and its routes cost the same with or without landmarks.
   bool ClaimLandmarks() const;
   absl::Status PlaceLandmarks(const Context& context) const;
 
  private:
   class Attempt;
 
-  // The states from one of `starts`, or none; then `nearest` is the closest that it can come.
+  // The states from one of `starts` to `goal`. If there is no way, returns none and sets `nearest`
+  // to the reachable state closest to the goal.
   absl::StatusOr<std::vector<int32_t>> SearchCells(const SensedMap& sensed,
                                                    absl::Span<const Search::Start> starts, int goal,
                                                    const GoalField* field, int& nearest,

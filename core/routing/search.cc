@@ -10,11 +10,14 @@ namespace ird {
 namespace {
 
 constexpr int kCellsPerCheck = 1 << 10;
+// With more kinds than this, rates are unlikely to be in the cache and are prefetched.
 constexpr int kCachedRates = 1 << 14;
 constexpr int kClosedPerReopened = 2;
+// Narrower buckets reopen fewer cells, but leave more empty buckets to skip.
 constexpr double kBucketsPerRate = 32;
-// Open floor has a vast number of equally cheap routes. Bounds this much too high send the search
-// down one of them instead of across all, and put the cost off by no more than this.
+// Open floor has a vast number of equally cheap routes. Inflating the heuristic by this factor
+// sends the search down one of them instead of across all, and raises the route's cost by at most
+// the same factor.
 constexpr double kTieBreak = 1 + 1e-9;
 
 // The cost with no walls and every cell at the least rate.
@@ -37,8 +40,9 @@ class OpenFloorBound {
   double sideways_;
 };
 
-// From a state whose cost in the field is below this, the field's way passes no change, since it
-// only descends, and no change has made a cheaper one.
+// The field cost below which the field is still right on the changed map. The field's paths only
+// descend, so from a state below the least cost of any changed cell they meet no change. Returns 0
+// if a change may have made a cheaper path.
 double ClearBelow(const GoalField& field, const SensedMap& map) {
   double least = map.savings() > 0 ? 0 : Labels::kUnreached;
   map.ForEachPatched([&](int state) { least = std::min(least, field.cost(state)); });
@@ -81,8 +85,9 @@ absl::StatusOr<std::vector<int32_t>> Search::Run(const Problem& problem, const C
   return path;
 }
 
-// A level is all that can be reached with so many touches. Taking them in turn keeps the order
-// exact, where one number for both touches and cost would round the cost away.
+// Level n is all that can be reached with n touches of the fence. Searching the levels in turn
+// minimises touches and then cost exactly, whereas a single number for both would round the cost
+// away.
 template <typename Bound>
 absl::StatusOr<int> Search::SearchLevels(const Problem& problem, const Bound& bound,
                                          const Context& context) {
@@ -92,7 +97,8 @@ absl::StatusOr<int> Search::SearchLevels(const Problem& problem, const Bound& bo
     for (const Offer& offer : level.mapped()) {
       if (offer.cost >= labels_.cost(offer.state)) continue;
       Open(offer.state, offer.cost, offer.move);
-      const bool covered = problem.map.square(offer.state).marks == 0;  // By the bound.
+      // The bound holds only on unmarked cells.
+      const bool covered = problem.map.square(offer.state).marks == 0;
       queue_.Push(offer.cost + (covered ? std::max(bound(offer.state), 0.0) : 0), offer.state);
     }
     IRD_ASSIGN_OR_RETURN(const int end, SearchLevel(problem, level.key(), bound, context));
@@ -102,9 +108,9 @@ absl::StatusOr<int> Search::SearchLevels(const Problem& problem, const Bound& bo
   return BucketQueue::kNone;
 }
 
-// Cells are taken only roughly in order, so a closed one may be opened again. The order becomes
-// exact where that happens often, and once the goal is found, to settle whether a rival can beat
-// it.
+// The queue is only roughly in order, so a closed cell may be reopened. The queue is switched to
+// exact order if that happens often, and also once the goal is reached, to make sure that no
+// cheaper path remains.
 template <typename Bound>
 absl::StatusOr<int> Search::SearchLevel(const Problem& problem, int touches, const Bound& bound,
                                         const Context& context) {

@@ -17,7 +17,7 @@
 
 namespace ird {
 
-// Its memory is reused from search to search, each of which costs only as much as it explores.
+// Memory is reused from search to search, so each takes time only for the cells that it explores.
 class Search {
  public:
   struct Start {
@@ -54,7 +54,7 @@ class Search {
     int32_t move;
   };
 
-  // These give the goal, or a state from which the field leads there, or BucketQueue::kNone.
+  // These return the goal, a state from which the goal field leads to it, or BucketQueue::kNone.
   template <typename Bound>
   absl::StatusOr<int> SearchLevels(const Problem& problem, const Bound& bound,
                                    const Context& context);
@@ -73,7 +73,8 @@ class Search {
   double clear_below_ = 0;
   std::unique_ptr<int32_t[]> reached_;
   size_t reached_count_ = 0;
-  std::map<int, std::vector<Offer>> levels_;  // Offers not yet made, by the touches that they take.
+  // Deferred moves, keyed by the number of fence touches on the path that they end.
+  std::map<int, std::vector<Offer>> levels_;
 };
 
 }  // namespace ird

@@ -129,7 +129,8 @@ void SensedMap::Steer(const Box& changed, bool remarked) {
   const Plane<Square> squares = squares_.Read(affected.Grown(reach, whole));
   Plane<float> clearances = remarked ? Clearances(squares, reach, {}) : clearances_.Read(affected);
   if (remarked) {
-    // Where the shared value is as good, it stays, so that tiles go back to being shared.
+    // Beyond `reach` the exact clearance does not matter. Keep the shared value there, so that
+    // tiles can go back to being shared.
     for (int y = affected.top; y < affected.bottom; ++y) {
       const float* shared = &base_->clearances().at(affected.left, y);
       float* own = &clearances.at(affected.left, y);

@@ -15,15 +15,15 @@
 
 namespace ird {
 
-// Its memory, and the time that a change takes, grow with the changes and not with the map. A copy
-// shares nearly all of it.
+// Memory, and the time that a change takes, grow with the changes and not with the map. Copies
+// share nearly all of their memory.
 class SensedMap {
  public:
   // The cells that a move touches: the one where it ends, then any whose corner it passes.
   struct Contact {
     std::array<int32_t, 3> states{};
     int count = 0;      // 0 for a move that leaves the map.
-    uint8_t marks = 0;  // Of any of them.
+    uint8_t marks = 0;  // The union of their marks.
     int fenced = 0;     // How many have a fence mark.
   };
 
@@ -56,14 +56,14 @@ class SensedMap {
   }
   double least_weight() const { return least_weight_; }
   const Overlay<float>& weights() const { return weights_; }
-  const Overlay<float>& clearances() const { return clearances_; }  // Right up to Steering::reach.
+  // Valid only up to Steering::reach().
+  const Overlay<float>& clearances() const { return clearances_; }
   const Overlay<Block, 2>& blocks() const { return blocks_; }
 
   bool has_rate_changes() const { return rates_.changed(); }
   bool has_fence() const { return base_->rates().has_fence() || !sensed_reasons_.empty(); }
-  int fence_version() const {
-    return fence_version_;
-  }  // Rises when more is found to be unfamiliar.
+  // Increases whenever more ground is found to be unfamiliar.
+  int fence_version() const { return fence_version_; }
   // The most by which the changes can have made any exact route cheaper than on the shared map.
   double savings() const { return savings_; }
 
@@ -78,18 +78,18 @@ class SensedMap {
   Contact Touch(int state, int move) const;
   // The nearest cell with `mark` of those that a robot at `state` may overlap, or -1.
   int Nearest(int state, Mark mark) const;
-  // Why an unfamiliar state is so. The result lasts as long as the map does not change.
+  // Why `state` is unfamiliar. The result is valid until the map changes.
   const Reason& Why(int state) const;
 
  private:
   // What a cell is now found to be.
   struct Finding {
     Cell cell;
-    uint8_t marks = 0;  // Its own.
+    uint8_t marks = 0;  // Only kOwnMarks.
     double rate = 0;    // 0 if it is as mapped.
   };
 
-  // `remarked` is whether any of the findings, which lie in `box`, changes a mark.
+  // Applies `findings`, which lie in `box`. `remarked` says whether any of them changes a mark.
   void Update(const Box& box, absl::Span<const Finding> findings, bool remarked);
   void Steer(const Box& changed, bool remarked);
   Plane<double> ReadRates(const Box& box) const;

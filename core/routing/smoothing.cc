@@ -12,12 +12,12 @@ namespace {
 // In radii. A turn on this radius doubles a path's weight.
 constexpr double kBendingLength = 0.7;
 constexpr int kMostSteps = 8;  // In each of two rounds.
-constexpr double kSettled =
-    3e-4;  // The share of its energy that a step must save to be worth another.
+// Relaxation stops when a step changes the energy by less than this share.
+constexpr double kSettled = 3e-4;
 
 double Cross(const Point& a, const Point& b) { return a.x() * b.y() - a.y() * b.x(); }
 
-// Symmetric and positive definite, with two diagonals on each side.
+// A symmetric, positive definite, pentadiagonal linear system.
 class BandedSystem {
  public:
   explicit BandedSystem(int size) : rows_(size + 2), right_(size + 2) {}
@@ -33,7 +33,7 @@ class BandedSystem {
   }
   void AddSlope(int i, double slope) { right_[i] -= slope; }
 
-  // By elimination, with x[i] = 0 where `fixed`.
+  // Solves by Gaussian elimination, holding x[i] at 0 where fixed[i] is set.
   std::vector<double> Solve(const std::vector<uint8_t>& fixed) && {
     const int size = static_cast<int>(fixed.size());
     for (int i = 0; i < size; ++i) {
@@ -191,7 +191,8 @@ class Band {
     Shape next = Measure(std::move(points));
     next.energy = Energy(next);
 
-    // Where a point met more weight than its parabola foretold, the next is the one through that.
+    // Where a point met more weight than its quadratic model predicted, raise its damping so that
+    // the next model passes through the weight that was found.
     const bool better = next.energy < old.energy;
     for (int i = 1; i + 1 < size_; ++i) {
       const double shift = shifts[i], squared = std::max(shift * shift, 1e-4);
@@ -207,7 +208,8 @@ class Band {
     return worthwhile;
   }
 
-  // Puts points back until every piece is clear or as it was, and returns which.
+  // Moves points back to where they were, until every piece is clear or unchanged. Returns a flag
+  // for each point that was moved back.
   std::vector<uint8_t> UndoUnclear(Polyline& points) const {
     std::vector<uint8_t> undone(size_);
     const auto moved = [&](int i) { return points[i] != shape_.points[i]; };

@@ -7,7 +7,7 @@
 
 namespace ird {
 
-// A polyline, some of whose points must stay where they are, as its two ends do.
+// A polyline with pinned points, which smoothing may not move. Its two ends always count as pinned.
 struct Way {
   void Add(const Point& point, bool pin = false) {
     if (points.empty() || (points.back() - point).squaredNorm() > 1e-12) {
@@ -21,8 +21,8 @@ struct Way {
   std::vector<uint8_t> pinned;
 };
 
-// Leaves out the points that a clear, straight line passes for no more weight. A piece that is not
-// clear, such as a robot's way out of a wall, gets pinned.
+// Shortcuts the way: drops points wherever a clear, straight line past them has no more weight.
+// Pins both ends of any piece that is not clear, such as a robot's way out of a wall.
 Way Straighten(const SensedMap& map, const Way& way);
 
 // Bends a straightened way towards the least weight and curvature. Pieces that were clear stay so.

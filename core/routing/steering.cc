@@ -17,8 +17,9 @@ namespace {
 // NavFn keeps, at no greater length.
 constexpr float kTouchPenalty = 2;
 
-// The mean is over three boxes that fill a disc somewhat larger than the robot's. Then the little
-// that a route gains by cutting a corner of dear ground still leaves the robot itself off it.
+// The mean rate is taken over three boxes that approximate a disc somewhat larger than the robot.
+// So when a route cuts the corner of costly ground a little, the robot itself still stays off that
+// ground.
 constexpr double kDiscScale = 1.4;
 constexpr std::array<std::array<double, 2>, 3> kBoxes = {
     {{0.92, 0.38}, {0.71, 0.71}, {0.38, 0.92}}};

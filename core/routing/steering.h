@@ -7,18 +7,20 @@
 
 namespace ird {
 
-// Lengths are in cells, and weights in typical rates.
+// Lengths are in cells, and weights are multiples of the map's typical rate.
 class Steering {
  public:
   Steering(double radius, double margin, double typical_rate);
 
   double radius() const { return radius_; }
-  // Of the points at which a path is weighed: no hill in the weights is narrower.
+  // The distance between the points at which a path's weight is sampled. No peak in the weights is
+  // narrower than this.
   double spacing() const { return std::max(0.6 * radius_, 0.5); }
-  // No cell farther than this has a say in a weight, and no greater clearance is needed.
+  // No cell farther away than this affects a weight, so greater clearances need not be known.
   int reach() const { return reach_; }
-  int disc_reach() const;  // The same, of the rates alone.
-  // The side of a Block. None is so large that it lies on both sides of a wall.
+  int disc_reach() const;  // No rate farther away than this affects a weight.
+  // The side of a Block, in cells. It is small enough that no block has free cells on both sides of
+  // a wall.
   int block_side() const { return block_side_; }
 
   // Fills in `weights` within `box`. `squares` must cover reach() around that.
