@@ -150,7 +150,7 @@ absl::StatusOr<World> Build(const GridSpec& spec, const Context& context) {
                  absl::FailedPreconditionError("grid.start is not set, and an episode needs it"));
   }
   const Mdp given(shared, cells.StateOf(*spec.start), spec.horizon);
-  IRD_ASSIGN_OR_RETURN(Mdp mdp, WithSomeHorizon(given.Discounted(spec.discount), context));
+  IRD_ASSIGN_OR_RETURN(Mdp mdp, WithDefaultHorizon(given.Discounted(spec.discount), context));
   return World(std::move(mdp));
 }
 

@@ -147,7 +147,7 @@ absl::StatusOr<World> Build(const TabularSpec& spec, const Context& context) {
       Roles(transitions, flags, spec.action_count).Plus(spec.features, "features", context));
   const Mdp given(std::move(transitions), spec.action_count, std::move(starts), std::move(features),
                   spec.horizon, std::move(flags));
-  IRD_ASSIGN_OR_RETURN(Mdp mdp, WithSomeHorizon(given.Discounted(spec.discount), context));
+  IRD_ASSIGN_OR_RETURN(Mdp mdp, WithDefaultHorizon(given.Discounted(spec.discount), context));
   return World(std::move(mdp));
 }
 

@@ -10,12 +10,12 @@ namespace ird {
 namespace {
 
 // A cell's kind on the map, and the ground sensed there. Each distinct pair makes one feature row.
-using Recipe = std::pair<int32_t, const Ground*>;
+using KindAndGround = std::pair<int32_t, const Ground*>;
 
 std::vector<std::string> AllNames(const FeatureTable& features,
-                                  const std::vector<Recipe>& recipes) {
+                                  const std::vector<KindAndGround>& pairs) {
   std::set<std::string> added;
-  for (const auto& [kind, ground] : recipes) {
+  for (const auto& [kind, ground] : pairs) {
     for (const auto& [name, value] : ground->features) added.insert(name);
   }
   std::vector<std::string> names = features.names();
@@ -47,22 +47,22 @@ void Append(const FeatureRows& from, int row, FeatureRows& to) {
 absl::StatusOr<ChangedRows> ChangeRows(const Site& site, const CellChanges& changes) {
   const FeatureTable& features = site.features;
   ChangedRows changed;
-  std::vector<Recipe> recipes;
-  absl::flat_hash_map<Recipe, int32_t> known;
+  std::vector<KindAndGround> pairs;
+  absl::flat_hash_map<KindAndGround, int32_t> known;
   changed.row_of.reserve(changes.size());
   for (const auto& [state, change] : changes) {
     if (change.ground == nullptr) continue;
     const auto [entry, added] =
-        known.try_emplace({features.kind(state), change.ground.get()}, recipes.size());
-    if (added) recipes.push_back(entry->first);
+        known.try_emplace({features.kind(state), change.ground.get()}, pairs.size());
+    if (added) pairs.push_back(entry->first);
     changed.row_of[state] = entry->second;
   }
   FeatureRows& rows = changed.rows;
-  rows.names = AllNames(features, recipes);
-  IRD_RETURN_IF_ERROR(CheckSize(std::ssize(recipes), std::ssize(rows.names)));
-  rows.values.setZero(std::ssize(recipes), std::ssize(rows.names));
+  rows.names = AllNames(features, pairs);
+  IRD_RETURN_IF_ERROR(CheckSize(std::ssize(pairs), std::ssize(rows.names)));
+  rows.values.setZero(std::ssize(pairs), std::ssize(rows.names));
   const std::vector<int> as_layers = Positions(features.names(), site.layers);
-  for (const auto& [kind, ground] : recipes) {
+  for (const auto& [kind, ground] : pairs) {
     const int row = static_cast<int>(rows.roles.size());
     Append(features.distinct(), kind, rows);
     for (int f = 0; ground->is_terrain && f < features.feature_count(); ++f) {

@@ -25,7 +25,7 @@ std::string Abridge(absl::Span<const std::string> names) {
 // Whether the names, ignoring case, are equal or differ by one letter added, dropped, changed or
 // swapped with the next. Short names and names that differ by a digit do not count, since those are
 // often alike on purpose.
-bool OneSlipApart(const std::string& one, const std::string& other) {
+bool OneTypoApart(const std::string& one, const std::string& other) {
   const std::string lower_one = absl::AsciiStrToLower(one),
                     lower_other = absl::AsciiStrToLower(other);
   absl::string_view a = lower_one, b = lower_other;
@@ -116,7 +116,7 @@ absl::Status CheckNoTypo(const std::string& name, const std::vector<std::string>
                          absl::string_view field) {
   if (std::ranges::count(names, name) > 0) return absl::OkStatus();
   for (const std::string& other : names) {
-    if (!OneSlipApart(name, other)) continue;
+    if (!OneTypoApart(name, other)) continue;
     return Invalid(field, "\"", name, "\" is not a feature of this world, which has \"", other,
                    "\"; if it is another, give it a name less like that one");
   }

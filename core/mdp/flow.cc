@@ -104,7 +104,7 @@ void Flow::ListMoves(int step) {
       listed_moves_.push_back({state, next, chance});
     });
   }
-  strays_ = 0;
+  mismatches_ = 0;
 }
 
 // A policy changes in few states from step to step, and a loop over each state's outcomes would
@@ -113,13 +113,13 @@ void Flow::ListMoves(int step) {
 // been too many.
 void Flow::ScatterListed(int step) {
   const FlushDenormals flush;
-  if (listed_actions_.empty() || strays_ > 2 * mdp_.state_count()) ListMoves(step);
+  if (listed_actions_.empty() || mismatches_ > 2 * mdp_.state_count()) ListMoves(step);
   const int states = mdp_.state_count();
   if (step > repeats_until_) {
     for (int state = 0; state < states; ++state) {
       const int action = deterministic_->action(step, state);
       if (action == listed_actions_[state]) continue;
-      ++strays_;
+      ++mismatches_;
       const double mass = std::exchange(mass_[state], 0);
       visits_(action, state) += mass;
       mdp_.ForEachOutcome(state, action,

@@ -77,7 +77,7 @@ class Flow {
   std::vector<double> probabilities_;  // By entry of `states_`, and action.
   std::vector<int32_t> listed_actions_;
   std::vector<Move> listed_moves_;
-  int64_t strays_ = 0;  // Actions that differed from listed_actions_, since ListMoves.
+  int64_t mismatches_ = 0;  // Actions that differed from listed_actions_, since ListMoves.
 
   const RewardTable* counted_;
   // By state: its mass times how far the totals of the episodes in it are above the mean. Measuring

@@ -16,7 +16,7 @@ constexpr int64_t kStepsPerMove = 8;  // Room for detours and slips.
 constexpr double kLeastWeight = 1e-8;
 // The horizon doubles while that raises the chance of arriving by at least this.
 constexpr double kLeastGain = 1e-6;
-constexpr int64_t kLeastChancyHorizon = 100;
+constexpr int64_t kLeastStochasticHorizon = 100;
 constexpr int64_t kMostWork = 1'000'000'000;  // In transitions times steps.
 
 // The best chance of reaching a goal or, in a world with no goal, a terminal state.
@@ -38,7 +38,7 @@ absl::Status CheckDuration(int horizon, double discount) {
   return CheckFraction(discount, "discount");
 }
 
-absl::StatusOr<Mdp> WithSomeHorizon(Mdp mdp, const Context& context) {
+absl::StatusOr<Mdp> WithDefaultHorizon(Mdp mdp, const Context& context) {
   if (mdp.horizon() > 0) return mdp;
   IRD_RETURN_IF_ERROR(context.MakeRoom(9 * int64_t{mdp.state_count()}));
   const bool has_ends = mdp.has_goal() || !mdp.terminals().empty();
@@ -48,16 +48,17 @@ absl::StatusOr<Mdp> WithSomeHorizon(Mdp mdp, const Context& context) {
     const double steps = std::ceil(std::log(kLeastWeight) / std::log(mdp.discount()));
     horizon = std::max<int64_t>(horizon, std::min<double>(steps, kMaxHorizon));
   } else if (!mdp.is_deterministic() && (mdp.grid() == nullptr || !mdp.terminals().empty())) {
-    horizon = std::max(horizon, kLeastChancyHorizon);
+    horizon = std::max(horizon, kLeastStochasticHorizon);
     double chance = -1;
     for (int64_t longer = horizon;
          longer <= kMaxHorizon && longer * mdp.transition_count() <= kMostWork; longer *= 2) {
-      IRD_ASSIGN_OR_RETURN(const double better, BestChanceOfArriving(mdp.Lasting(longer), context));
+      IRD_ASSIGN_OR_RETURN(const double better,
+                           BestChanceOfArriving(mdp.WithHorizon(longer), context));
       if (better - std::exchange(chance, better) < kLeastGain) break;
       horizon = longer;
     }
   }
-  return mdp.Lasting(std::clamp<int64_t>(horizon, 1, kMaxHorizon));
+  return mdp.WithHorizon(std::clamp<int64_t>(horizon, 1, kMaxHorizon));
 }
 
 }  // namespace ird

@@ -12,6 +12,6 @@ absl::Status CheckDuration(int horizon, double discount);
 
 // If the horizon of `mdp` is 0, gives it one that is long enough to stand for no limit: see
 // "Episodes" in docs/model.md.
-absl::StatusOr<Mdp> WithSomeHorizon(Mdp mdp, const Context& context);
+absl::StatusOr<Mdp> WithDefaultHorizon(Mdp mdp, const Context& context);
 
 }  // namespace ird

@@ -46,7 +46,7 @@ void Mdp::FindEnds(std::vector<uint8_t> flags) {
   }
 }
 
-Mdp Mdp::Lasting(int horizon) const {
+Mdp Mdp::WithHorizon(int horizon) const {
   Mdp copy = *this;
   copy.horizon_ = horizon;
   return copy;
@@ -64,7 +64,7 @@ Mdp Mdp::On(Site site) const {
 }
 
 Mdp Mdp::From(int start, int horizon) const {
-  Mdp copy = Lasting(horizon);
+  Mdp copy = WithHorizon(horizon);
   copy.initial_ = {{.state = start, .probability = 1}};
   return copy;
 }

@@ -38,7 +38,7 @@ class Mdp {
 
   // Copies with another start and horizon, horizon, discount or site.
   Mdp From(int start, int horizon) const;
-  Mdp Lasting(int horizon) const;
+  Mdp WithHorizon(int horizon) const;
   Mdp Discounted(double discount) const;
   Mdp On(Site site) const;
 

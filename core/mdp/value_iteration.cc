@@ -12,7 +12,7 @@ namespace ird {
 namespace {
 
 constexpr double kTolerance = 1e-8;
-constexpr int kStepsPerLook = 4;
+constexpr int kStepsPerTest = 4;
 // The cap on discount^-step, by which undiscounted costs are scaled. At this factor any cost
 // outweighs the reward, and a larger one could overflow.
 constexpr double kMostGrowth = 1e30;
@@ -58,7 +58,7 @@ class Iteration {
                            [growth = Growth(horizon)](double value) { return growth * value; });
     const bool steady = options_.costs == nullptr || mdp_.discount() == 1;
     Pacer pacer;
-    for (int step = horizon, next_look = step - kStepsPerLook; step > 0;) {
+    for (int step = horizon, next_test = step - kStepsPerTest; step > 0;) {
       if (!steady || step == horizon)
         bellman_.SetReward(reward_, options_.costs, options_.cost_weight * Growth(step - 1));
       const int count = steady ? std::min(bellman_.steps_at_once(), step) : 1;
@@ -70,11 +70,11 @@ class Iteration {
       }
       step -= count;
       IRD_RETURN_IF_ERROR(pacer.Check(context_, count * mdp_.transition_count()));
-      if (!options_.settle || !steady || step > next_look || step < 4 * kStepsPerLook) continue;
-      next_look = step - kStepsPerLook;
+      if (!options_.settle || !steady || step > next_test || step < 4 * kStepsPerTest) continue;
+      next_test = step - kStepsPerTest;
       if (!GainsRepeat(step)) continue;
       if (Extrapolate(crew, step)) break;
-      next_look -= (horizon - step) / 8;  // Back off, since a failed attempt costs about ten steps.
+      next_test -= (horizon - step) / 8;  // Back off, since a failed attempt costs about ten steps.
     }
     return absl::OkStatus();
   }

@@ -31,8 +31,7 @@ World::World(std::shared_ptr<const Site> site, int horizon, absl::Status why)
       horizon_(horizon) {
   episodes_ = is_site_ ? absl::FailedPreconditionError(
                              "a grid with no goal and no horizon is a site, which has no episodes: "
-                             "give it a goal or a "
-                             "horizon, or ask for a route")
+                             "give it a goal or a horizon, or ask for a route")
                        : std::move(why);
 }
 

@@ -15,9 +15,9 @@ constexpr double kEqualLengths = 1e-9;
 constexpr int kCellsPerCheck = 256;
 
 // The square of the robot's distance from the nearest wall that it overlaps.
-class Clearances {
+class WallDistances {
  public:
-  explicit Clearances(const SensedMap& map) : map_(map) {}
+  explicit WallDistances(const SensedMap& map) : map_(map) {}
 
   double At(int state) {
     if ((map_.square(state).marks & kNearWall) == 0) return std::numeric_limits<double>::infinity();
@@ -92,7 +92,7 @@ absl::StatusOr<Escape> Escape::Find(const SensedMap& map, int start, uint8_t shu
                                     const Context& context) {
   using Pending = std::pair<double, int32_t>;
   std::priority_queue<Pending, std::vector<Pending>, std::greater<>> queue;
-  Clearances clearances(map);
+  WallDistances wall_distances(map);
   const Hazards hazards(map, start);
   Escape escape;
   escape.labels_[start] = {};
@@ -115,7 +115,7 @@ absl::StatusOr<Escape> Escape::Find(const SensedMap& map, int start, uint8_t shu
       if (contact.count == 0 || (contact.marks & ~marks & shunned) != 0) continue;
       if ((shunned & kFenceMarks) != 0 && !hazards.Allow(state, contact)) continue;
       const int next = contact.states[0];
-      if (clearances.At(next) < clearances.At(state)) continue;
+      if (wall_distances.At(next) < wall_distances.At(state)) continue;
       const Label offer = {length + MoveLength(move),
                            label.cost + map.weight(state) * MoveLength(move), state};
       const auto [known, added] = escape.labels_.try_emplace(next, offer);

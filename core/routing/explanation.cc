@@ -34,8 +34,8 @@ std::vector<double> Lengths(const Grid& grid, const Route& route) {
 
 // Records in `detour` what the waypoints of `direct` from `first` to `last` cross: unfamiliar
 // ground, keep-out zones, one-way ground, and terrain that costs more than `rate`.
-void Blame(const SensedMap& map, const Route& direct, size_t first, size_t last, double rate,
-           Detour& detour) {
+void FindCauses(const SensedMap& map, const Route& direct, size_t first, size_t last, double rate,
+                Detour& detour) {
   const Grid& grid = map.grid();
   std::optional<int> where;
   for (size_t i = first; i < last; ++i) {
@@ -108,8 +108,8 @@ std::vector<Detour> FindDetours(const SensedMap& map, const Route& route, const 
     if (i > other + 1 && length > 0) {
       Detour detour{.extra_length =
                         std::max(length - (direct_lengths[i] - direct_lengths[other]), 0.0)};
-      Blame(map, direct, other, i,
-            (route.remaining_costs[own] - route.remaining_costs[same]) / length, detour);
+      FindCauses(map, direct, other, i,
+                 (route.remaining_costs[own] - route.remaining_costs[same]) / length, detour);
       if (detour.state >= 0) detours.push_back(std::move(detour));
     }
     own = same;

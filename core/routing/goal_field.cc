@@ -45,8 +45,9 @@ absl::Status GoalField::Flood(const CostMap& map, int goal, const Context& conte
     if (++closed % kCellsPerCheck == 0) IRD_RETURN_IF_ERROR(context.Check());
     const double cost = labels_.cost(state);
     // Without one-way ground, free moves between unmarked cells are symmetric.
-    unsigned moves = (one_way ? MovesBack(map, state) : map.square(state).free_moves) &
-                     labels_.Beaten(state, cost + least, cost + least * MoveLength(kFirstDiagonal));
+    unsigned moves =
+        (one_way ? MovesBack(map, state) : map.square(state).free_moves) &
+        labels_.ImprovingMoves(state, cost + least, cost + least * MoveLength(kFirstDiagonal));
     for (; moves != 0; moves &= moves - 1) {
       const int move = std::countr_zero(moves);
       const int from = labels_.Next(state, move);

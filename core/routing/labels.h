@@ -58,7 +58,7 @@ class Labels {
   // A bit for each neighbour whose known cost is above `straight` or `diagonal`, as the move to it
   // requires. There are no branches, which would be unpredictable. At the map's edge the padding
   // keeps the reads in bounds, and the bits for moves off the map mean nothing.
-  unsigned Beaten(int state, double straight, double diagonal) const {
+  unsigned ImprovingMoves(int state, double straight, double diagonal) const {
     const double* row = &costs_[padding_ + state];
     const double* above = row + offsets_[0];
     const double* below = row + offsets_[1];

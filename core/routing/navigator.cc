@@ -13,7 +13,7 @@ namespace {
 constexpr double kMergeRatio = 6;
 // While a robot is stuck, only one replan in this many searches the cells, since the block search
 // very seldom misses a way.
-constexpr int kMostDoubts = 20;
+constexpr int kReplansPerCellSearch = 20;
 
 double DistanceToPiece(const Point& point, const Point& from, const Point& to) {
   const Point span = to - from;
@@ -204,8 +204,8 @@ absl::Status Navigator::Replan(const Context& context) {
   const bool stuck = old && old->obstacle && old->states.empty() &&
                      old->obstacle->kind == Obstacle::Kind::kNoWay &&
                      moved < map_.base().footprint().radius;
-  doubts_ = stuck ? (doubts_ + 1) % kMostDoubts : 0;
-  if (doubts_ > 0) hints.hindered = &*old;
+  stuck_replans_ = stuck ? (stuck_replans_ + 1) % kReplansPerCellSearch : 0;
+  if (stuck_replans_ > 0) hints.hindered = &*old;
   IRD_ASSIGN_OR_RETURN(Route route, router_->Find(map_, trip_, context, hints));
 
   // What stands on the goal may be gone by the time that the robot comes.

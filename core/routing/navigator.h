@@ -66,11 +66,11 @@ class Navigator {
   Progress progress_;
   std::optional<Place> here_;
   std::optional<Route> route_;
-  size_t reached_ = 0;    // The waypoint at which the robot last was.
-  bool stale_ = false;    // The map has changed under the route.
-  bool fresh_ = false;    // The robot has not moved since the route was planned.
-  bool waiting_ = false;  // The goal is occupied, so the route ends near it.
-  int doubts_ = 0;        // Replans in a row that searched only the blocks, and found no way.
+  size_t reached_ = 0;     // The waypoint at which the robot last was.
+  bool stale_ = false;     // The map has changed under the route.
+  bool fresh_ = false;     // The robot has not moved since the route was planned.
+  bool waiting_ = false;   // The goal is occupied, so the route ends near it.
+  int stuck_replans_ = 0;  // Replans in a row that searched only the blocks, and found no way.
 };
 
 }  // namespace ird

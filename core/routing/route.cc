@@ -8,27 +8,27 @@
 namespace ird {
 namespace {
 
-struct Trespass {
+struct FenceCrossing {
   int last_safe = 0;           // An index into the route.
   std::vector<int32_t> cells;  // The unfamiliar ones from there on, in order.
 };
 
-std::optional<Trespass> FindTrespass(const SensedMap& map, const std::vector<int32_t>& states,
-                                     int first) {
-  std::optional<Trespass> trespass;
+std::optional<FenceCrossing> FindFenceCrossing(const SensedMap& map,
+                                               const std::vector<int32_t>& states, int first) {
+  std::optional<FenceCrossing> crossing;
   for (int i = first; i + 1 < std::ssize(states); ++i) {
     // If all of a cell's moves are free, none of them touches a marked cell.
     if (map.square(states[i]).free_moves == 0xff) continue;
     const SensedMap::Contact contact =
         map.Touch(states[i], MoveBetween(map.grid(), states[i], states[i + 1]));
     if (contact.fenced == 0) continue;
-    if (!trespass) trespass = Trespass{.last_safe = i};
+    if (!crossing) crossing = FenceCrossing{.last_safe = i};
     for (int j = 0; j < contact.count; ++j) {
       if ((map.square(contact.states[j]).marks & kFenceMarks) == 0) continue;
-      trespass->cells.push_back(map.Nearest(contact.states[j], kUnfamiliar));
+      crossing->cells.push_back(map.Nearest(contact.states[j], kUnfamiliar));
     }
   }
-  return trespass;
+  return crossing;
 }
 
 }  // namespace
@@ -56,16 +56,16 @@ void ForEachPaid(const SensedMap& map, const Route& route, size_t index,
 
 Route Measure(const SensedMap& map, Route route, bool allow_unfamiliar) {
   std::vector<int32_t>& states = route.states;
-  if (const auto trespass =
-          map.has_fence() ? FindTrespass(map, states, route.escape_moves) : std::nullopt) {
-    for (const int32_t cell : trespass->cells) route.unfamiliar.Merge(map.Why(cell));
+  if (const auto crossing =
+          map.has_fence() ? FindFenceCrossing(map, states, route.escape_moves) : std::nullopt) {
+    for (const int32_t cell : crossing->cells) route.unfamiliar.Merge(map.Why(cell));
     if (!allow_unfamiliar) {
       route.obstacle = {
           Obstacle::Kind::kUnfamiliar,
           absl::StrCat("every way to the goal enters unfamiliar ground: ", route.unfamiliar.text,
-                       ", first in ", Describe(map.grid(), trespass->cells.front())),
-          trespass->cells.front()};
-      states.resize(trespass->last_safe + 1);
+                       ", first in ", Describe(map.grid(), crossing->cells.front())),
+          crossing->cells.front()};
+      states.resize(crossing->last_safe + 1);
       if (!route.points.empty()) route.points.resize(states.size());
     }
   }

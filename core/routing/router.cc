@@ -125,7 +125,7 @@ class Router::Attempt {
     }
     Route route;
     if (drivable()) {
-      route = Drive(map_, Steady(legs));
+      route = Drive(map_, PreferCurrent(legs));
     } else {
       for (const Point& point : Join(legs).points)
         route.states.push_back(grid_.StateOf(CellAt(grid_, point)));
@@ -210,7 +210,7 @@ class Router::Attempt {
   }
 
   // The way along `legs`, or the current one if that is still open and not clearly worse.
-  Way Steady(const std::vector<Polyline>& legs) const {
+  Way PreferCurrent(const std::vector<Polyline>& legs) const {
     Way rival = Straighten(map_, Join(legs));
     if (hints_.current == nullptr) return rival;
     std::vector<Polyline> kept;

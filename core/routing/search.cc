@@ -45,7 +45,7 @@ class OpenFloorBound {
 // if a change may have made a cheaper path.
 double ClearBelow(const GoalField& field, const SensedMap& map) {
   double least = map.savings() > 0 ? 0 : Labels::kUnreached;
-  map.ForEachPatched([&](int state) { least = std::min(least, field.cost(state)); });
+  map.ForEachChangedState([&](int state) { least = std::min(least, field.cost(state)); });
   return least;
 }
 
@@ -142,7 +142,7 @@ absl::StatusOr<int> Search::SearchLevel(const Problem& problem, int touches, con
     const std::array<double, 2> offers = {labels_.cost(state) + rate,
                                           labels_.cost(state) + rate * MoveLength(kFirstDiagonal)};
     const Cell cell = map.grid().CellOf(state);
-    unsigned moves = square.free_moves & labels_.Beaten(state, offers[0], offers[1]);
+    unsigned moves = square.free_moves & labels_.ImprovingMoves(state, offers[0], offers[1]);
     for (; moves != 0; moves &= moves - 1) {
       const int move = std::countr_zero(moves);
       const int next = labels_.Next(state, move);

@@ -41,7 +41,7 @@ absl::StatusOr<bool> SensedMap::Apply(const CellChanges& changes, const Context&
   struct Region {
     Box box;
     std::vector<Finding> findings;
-    bool remarked = false;
+    bool marks_changed = false;
   };
   const int reach =
       base_->steering() ? base_->steering()->reach() : Overhang(base_->footprint().radius);
@@ -90,27 +90,27 @@ absl::StatusOr<bool> SensedMap::Apply(const CellChanges& changes, const Context&
             .first->second;
     region.box = region.box.Joined(own);
     region.findings.push_back(finding);
-    region.remarked |= before != finding.marks;
+    region.marks_changed |= before != finding.marks;
   }
   for (const auto& [key, region] : regions) {
     IRD_RETURN_IF_ERROR(context.Check());
     // For the planes of a window, and for the tiles that are kept.
     IRD_RETURN_IF_ERROR(context.MakeRoom((base_->steering() ? 48 : 16) *
                                          region.box.Grown(2 * reach, base_->squares().box).area()));
-    Update(region.box, region.findings, region.remarked);
+    Update(region.box, region.findings, region.marks_changed);
   }
   if (!changed()) savings_ = 0;
   return differs;
 }
 
-void SensedMap::Update(const Box& box, absl::Span<const Finding> findings, bool remarked) {
+void SensedMap::Update(const Box& box, absl::Span<const Finding> findings, bool marks_changed) {
   const Box& whole = base_->squares().box;
   if (rates_.changed() || std::ranges::any_of(findings, &Finding::rate)) {
     Plane<double> rates = rates_.Read(box);
     for (const Finding& finding : findings) rates.at(finding.cell.x, finding.cell.y) = finding.rate;
     rates_.Write(rates, box);
   }
-  if (remarked) {
+  if (marks_changed) {
     const int reach = Overhang(base_->footprint().radius) + 1;
     Plane<Square> squares = squares_.Read(box.Grown(2 * reach, whole));
     for (const Finding& finding : findings)
@@ -118,17 +118,18 @@ void SensedMap::Update(const Box& box, absl::Span<const Finding> findings, bool 
     MarkSquares(grid(), base_->footprint(), squares);
     squares_.Write(squares, box.Grown(reach, whole));
   }
-  if (base_->steering()) Steer(box, remarked);
+  if (base_->steering()) UpdateWeights(box, marks_changed);
 }
 
-void SensedMap::Steer(const Box& changed, bool remarked) {
+void SensedMap::UpdateWeights(const Box& changed, bool marks_changed) {
   const Steering& steering = *base_->steering();
   const Box& whole = base_->squares().box;
-  const int reach = remarked ? steering.reach() : steering.disc_reach();
+  const int reach = marks_changed ? steering.reach() : steering.disc_reach();
   const Box affected = changed.Grown(reach, whole);
   const Plane<Square> squares = squares_.Read(affected.Grown(reach, whole));
-  Plane<float> clearances = remarked ? Clearances(squares, reach, {}) : clearances_.Read(affected);
-  if (remarked) {
+  Plane<float> clearances =
+      marks_changed ? Clearances(squares, reach, {}) : clearances_.Read(affected);
+  if (marks_changed) {
     // Beyond `reach` the exact clearance does not matter. Keep the shared value there, so that
     // tiles can go back to being shared.
     for (int y = affected.top; y < affected.bottom; ++y) {

@@ -69,7 +69,7 @@ class SensedMap {
 
   // Calls visit(state) for each state that differs from the shared map, or whose moves do.
   template <typename Visit>
-  void ForEachPatched(const Visit& visit) const {
+  void ForEachChangedState(const Visit& visit) const {
     const auto visit_cell = [&](int x, int y) { visit(grid().StateOf({x, y})); };
     squares_.ForEachChanged(visit_cell);
     rates_.ForEachChanged(visit_cell);
@@ -89,9 +89,9 @@ class SensedMap {
     double rate = 0;    // 0 if it is as mapped.
   };
 
-  // Applies `findings`, which lie in `box`. `remarked` says whether any of them changes a mark.
-  void Update(const Box& box, absl::Span<const Finding> findings, bool remarked);
-  void Steer(const Box& changed, bool remarked);
+  // Applies `findings`, which lie in `box`. `marks_changed` is whether any changes a mark.
+  void Update(const Box& box, absl::Span<const Finding> findings, bool marks_changed);
+  void UpdateWeights(const Box& changed, bool marks_changed);
   Plane<double> ReadRates(const Box& box) const;
 
   const CostMap* base_;

@@ -30,10 +30,10 @@ constexpr double kUnitsPerTypicalRate = 1 << 16;
 constexpr double kMostUnits = 1e12;
 
 // A summed-area table (Crow 1984).
-class Sums {
+class SummedAreaTable {
  public:
   template <typename Value>
-  Sums(const Box& box, const Value& value)
+  SummedAreaTable(const Box& box, const Value& value)
       : table_({box.left, box.top, box.right + 1, box.bottom + 1}) {
     for (int y = box.top; y < box.bottom; ++y) {
       uint64_t row = 0;
@@ -93,7 +93,7 @@ void Steering::Weigh(const Plane<Square>& squares, const Plane<float>& clearance
       most = std::max(most, rates.at(x, y));
     }
   }
-  std::optional<Sums> sums, counts;
+  std::optional<SummedAreaTable> sums, counts;
   if (least < most) {
     const Box padded = {box.left - halo, box.top - halo, box.right + halo, box.bottom + halo};
     sums.emplace(padded, [&](int x, int y) { return is_ground(x, y) ? units(rates.at(x, y)) : 0; });
