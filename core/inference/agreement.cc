@@ -9,15 +9,17 @@
 namespace ird {
 namespace {
 
+// Two proxies may differ on a cost by up to this factor.
 constexpr double kMostRatio = 4;
 
+// The weight that one proxy gives one feature.
 struct Statement {
   int observation = -1;
   double as_written = 0;
   double weight = 0;  // In the designer's units.
 };
 
-// The usual size of a reward, under which differences are of no account.
+// The median size of the nonzero training rewards. Smaller differences are not contradictions.
 double UsualSize(const Training& training) {
   const Vector sizes = training.rewards.cwiseAbs();
   const Vector counts = (sizes.array() > 0).select(training.counts, 0);

@@ -1,4 +1,4 @@
-// Whether the written proxies can all be about one reward.
+// Checks that the written proxies do not contradict each other.
 #pragma once
 
 #include "absl/status/status.h"
@@ -6,8 +6,8 @@
 
 namespace ird {
 
-// Likelihoods that are added give way to the most lenient proxy, since its agent is the only one to
-// cross the ground in dispute. So proxies that differ over fourfold on a cost are refused.
+// Refuses proxies that differ over fourfold on a cost. When likelihoods are added the most lenient
+// proxy wins, since only its agent crosses the ground in dispute.
 absl::Status CheckAgreement(const Evidence& evidence, const std::vector<std::string>& proxy_names);
 
 }  // namespace ird

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kDrawnAlternatives = 200;
 
-// Sample-Z's other proxies, by feature: as written, or else drawn from the zero-mean prior.
+// Sample-Z's alternative proxies, by row: the caller's, or else draws from the zero-mean prior.
 absl::StatusOr<Matrix> Alternatives(const Evidence& evidence, InferenceOptions options) {
   const std::vector<std::string>& names = evidence.names;
   if (options.alternative_proxies.empty()) {
@@ -56,7 +56,7 @@ absl::StatusOr<Density> Density::Create(const Evidence& evidence, const Prior& p
               .beta = options.beta_or_default(),
               .observed = written->totals,
               .sweep = std::move(sweep)};
-    // Worlds call for different rationalities, which must not read as different rewards.
+    // Rescale, so that worlds' different rationalities are not taken for different rewards.
     if (options.has_default_prior()) {
       term.scale = observation.rationality /
                    (evidence.training->rationality * evidence.training->unit_rates[index]);
@@ -114,8 +114,8 @@ LaneValues Density::MaxEntLikelihood(Term& term, const Context& context) {
 
 // -log Σ exp(β w·(φ - φ̃)) over the rivals and w's own agent: the paper's Eq. 3.
 LaneValues Density::SampleLikelihood(Term& term, const Context& context) {
-  // The gradient of w·φ_w is φ_w + (∇²log Z) w, the last a difference along w. Its small error only
-  // steers the proposals; what is accepted depends on the exact density.
+  // The gradient of w·φ_w is φ_w + (∇²log Z) w, and the second term is a finite difference along w.
+  // Its small error affects only the proposals: acceptance uses the exact density.
   constexpr double kStretch = 1e-6;
   const LaneMatrix totals = term.sweep.Run(point_, context).totals;
   LaneMatrix own_slope = term.beta * (totals.colwise() - term.observed);

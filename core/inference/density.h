@@ -12,17 +12,18 @@
 
 namespace ird {
 
-// Not for several threads at once: give each its own copy.
+// Not thread-safe: give each thread its own copy.
 class Density {
  public:
-  // Over the prior's columns.
+  // The density is over the prior's columns, which may outnumber the features.
   static absl::StatusOr<Density> Create(const Evidence& evidence, const Prior& prior,
                                         const InferenceOptions& options, const Context& context);
 
   // The same density, as it would be if the designer had picked nothing.
   Density WithoutPicks() const;
 
-  // At kLanes points, feature by lane. NaN if `context` was interrupted.
+  // Returns the log density at kLanes points, the columns of `weights`, and sets `gradient`.
+  // Returns NaN if `context` was interrupted.
   LaneValues Evaluate(const LaneMatrix& weights, const Context& context, LaneMatrix& gradient);
 
   const Matrix& prior_precision() const { return *prior_precision_; }
@@ -32,19 +33,19 @@ class Density {
   // One written proxy's likelihood, over its own MDP's features.
   struct Term {
     std::vector<int> positions;
-    double scale = 1;  // Its agent's units per unit of the weights.
+    double scale = 1;  // Converts the weights to the units of this proxy's agent.
     double beta = 1;
-    Vector observed;
+    Vector observed;  // φ̃: the feature totals of this proxy's agent.
     SoftSweep sweep;
-    // Beta times how each rival's totals differ from the observed; the first is the proxy itself.
-    // None under MaxEnt-Z.
+    // For Sample-Z, a row per alternative proxy: beta times its totals less `observed`. Row 0 is
+    // the proxy itself, so it is all zeros. Empty under MaxEnt-Z.
     Matrix rivals;
     Matrix rivals_transposed;
   };
 
   Density() = default;
 
-  // These leave the term's gradient in `slope_`.
+  // Each returns the term's log-likelihood at `point_`, and leaves its gradient in `slope_`.
   LaneValues MaxEntLikelihood(Term& term, const Context& context);
   LaneValues SampleLikelihood(Term& term, const Context& context);
 

@@ -17,8 +17,8 @@ uint64_t SortKey(double value) {
   return bits >> 63 != 0 ? ~bits : bits | uint64_t{1} << 63;
 }
 
-// Replaces values by the normal quantiles of their ranks. Ties, which every rejected move makes,
-// share their mean rank, so the table goes in half ranks.
+// Replaces values by the normal quantiles of their ranks. Every rejected move makes a tie, and tied
+// values share their mean rank, so the table of quantiles has an entry per half rank.
 class RankNormalizer {
  public:
   explicit RankNormalizer(const Vector& quantiles)
@@ -28,7 +28,7 @@ class RankNormalizer {
     return ((Eigen::ArrayXd::LinSpaced(2 * count - 1, 1, count) - 0.375) / (count + 0.25)).ndtri();
   }
 
-  // Returns the median.
+  // Sets `scores`, and returns the median of `values`.
   double Normalize(const Vector& values, Vector& scores) {
     const size_t count = entries_.size();
     for (size_t i = 0; i < count; ++i) entries_[i] = {.value = i, .key = SortKey(values[i])};
@@ -47,7 +47,7 @@ class RankNormalizer {
   hwy::Sorter sorter_;
 };
 
-// Each chain cut in two, so that drift shows as disagreement.
+// The chains, each cut in two, so that drift within a chain shows as disagreement between halves.
 class SplitChains {
  public:
   SplitChains(const Vector& scores, int chain_count)
@@ -62,7 +62,7 @@ class SplitChains {
 
   double RHat() const { return std::sqrt(pooled_ / within_); }
 
-  // By Geyer's initial monotone sequence. At most the number of draws.
+  // Uses the initial monotone sequence estimator (Geyer 1992). At most the number of draws.
   double EffectiveSampleSize() const {
     const auto correlation = [&](Eigen::Index lag) {
       return lag == 0 ? 1 : 1 - (within_ - Autocovariance(lag)) / pooled_;

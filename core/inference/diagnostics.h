@@ -1,4 +1,4 @@
-// Whether Markov chains can be trusted, after Vehtari, Gelman, Simpson, Carpenter and Bürkner,
+// Convergence diagnostics for Markov chains, after Vehtari, Gelman, Simpson, Carpenter and Bürkner,
 // "Rank-normalization, folding, and localization" (2021).
 #pragma once
 
@@ -7,9 +7,9 @@
 
 namespace ird {
 
-// The worst R-hat and effective sample sizes, of the bulk and of the 5% tails, among the columns of
-// `draws`, whose rows are `chain_count` chains of the same even length, one after another. They are
-// NaN if any draw is not finite or a column never changes.
+// Returns the worst R-hat and the worst effective sample sizes (bulk and 5% tails) over the columns
+// of `draws`. Its rows are `chain_count` chains of the same even length, one after another. All
+// three are NaN if any draw is not finite or a column never changes.
 Diagnostics Diagnose(const Matrix& draws, int chain_count, const Context& context);
 
 }  // namespace ird

@@ -18,7 +18,7 @@ namespace {
 // The share of the best policy's gain over a random one that the pictured agent must reach.
 constexpr double kCompetence = 0.8;
 
-// The proxy as weights. A table becomes one more feature, with all the weight.
+// The proxy as weights on features. A reward table becomes one extra feature with weight 1.
 struct LinearReward {
   std::optional<FeatureTable> extended;
   Vector weights;
@@ -42,7 +42,7 @@ absl::StatusOr<LinearReward> Linearize(const Mdp& mdp, const LiteralReward& rewa
   return LinearReward{.extended = std::move(extended), .weights = Vector::Unit(count, count - 1)};
 }
 
-// By kind, the places that an episode can collect.
+// Counts, by kind, the places whose features an episode can collect.
 Vector CountReachable(const Mdp& mdp, const FeatureTable& features) {
   Vector counts = Vector::Zero(features.kind_count());
   for (const int state : FindReach(mdp, mdp.horizon() - 1).states) {
@@ -53,8 +53,8 @@ Vector CountReachable(const Mdp& mdp, const FeatureTable& features) {
   return counts;
 }
 
-// The world without the cells of which the proxy says nothing: those with a feature that it does
-// not name, which are listed in `unpriced`, and those with no data.
+// Returns the world with walls on the cells that the proxy says nothing about: those with no data,
+// and those with a feature that it does not name. Adds such features to `unpriced`.
 absl::StatusOr<Mdp> LeaveOutUnpriced(const Mdp& mdp, const Proxy& proxy,
                                      std::vector<std::string>& unpriced) {
   const FeatureRows& rows = mdp.features().distinct();
@@ -102,9 +102,10 @@ absl::StatusOr<Mdp> LeaveOutUnpriced(const Mdp& mdp, const Proxy& proxy,
   return training;
 }
 
+// The maximum-entropy agent that follows a proxy.
 struct Agent {
-  Observation observation;  // But for its evidence.
-  Vector rewards;           // Of the rows that it saw.
+  Observation observation;  // Its `evidence` is left for the caller to set.
+  Vector rewards;           // The proxy's reward for each row of `observation.seen`.
   Vector totals;
   double length = 0;
   double log_partition = 0;
@@ -126,8 +127,8 @@ Agent RecordSeen(const Mdp& mdp, const LinearReward& reward) {
   }
   FeatureRows rows = features.distinct().Select(kinds);
   Vector places = counts(kinds);
-  // After its end an episode has no features, so adding a constant to every reward is no longer
-  // free.
+  // Add a row of zeros for the time after an episode ends. That time earns nothing, so adding a
+  // constant to every reward would change behaviour, and the constant must not be taken as free.
   if (!mdp.terminals().empty()) {
     rows.values.conservativeResizeLike(Matrix::Zero(rows.size() + 1, rows.values.cols()));
     rows.roles.push_back(Role::kAbsorbing);
@@ -143,8 +144,8 @@ Agent RecordSeen(const Mdp& mdp, const LinearReward& reward) {
   return agent;
 }
 
-// Doubles the rationality until the agent is competent. Lane 0 runs the random agent and the others
-// seven doublings at once.
+// Doubles the rationality until the agent reaches kCompetence. In each sweep, lane 0 runs the
+// random agent and the other lanes try seven doublings at once.
 absl::Status FindRationality(const Mdp& mdp, const LinearReward& reward, SoftSweep& sweep,
                              const Context& context, Agent& agent) {
   constexpr int kMostRounds = 6;
@@ -188,7 +189,7 @@ absl::StatusOr<Agent> RunAgent(const Mdp& mdp, const LinearReward& reward,
 
 absl::StatusOr<Observation> ObserveWritten(const Mdp& mdp, const Proxy& proxy,
                                            const Context& context) {
-  // First, so that a misspelt name is refused as such, and not as a feature with no weight.
+  // Check the names first, so that a misspelt one is not reported as a feature with no weight.
   if (const auto* named = std::get_if<NamedValues>(&proxy.reward)) {
     IRD_RETURN_IF_ERROR(mdp.features().Align(*named, "weights.values").status());
   }

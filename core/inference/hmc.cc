@@ -7,14 +7,16 @@
 namespace ird {
 namespace {
 
-// A quarter turn, π/2, forgets the start under the fit. A little more makes up for rejections.
+// The length of a trajectory. If the fit were exact, a quarter turn (π/2) would give an independent
+// draw. A little more makes up for rejections.
 constexpr double kDuration = 1.7;
+// Steps vary at random by up to this share, to avoid periodic orbits.
 constexpr double kJitter = 0.35;
-constexpr double kAcceptance = 0.75;
+constexpr double kAcceptance = 0.75;  // The acceptance rate that the step size is tuned to.
 constexpr int kMostSteps = 200;
-// A kick harder than this, and than twice the usual one, is taken for a wall.
+// A kick that is harder than this, and than twice the typical kick, is taken to be a wall.
 constexpr double kWallKick = 2;
-constexpr double kDivergentError = 1000;
+constexpr double kDivergentError = 1000;  // A trajectory with a larger energy error has diverged.
 
 // How far below the mode, in log density, a draw may plausibly lie.
 double PlausibleDrop(Eigen::Index dimensions) { return dimensions + 10.0; }
@@ -104,12 +106,13 @@ void Chains::DriftUnderFit(const LaneValues& steps) {
 Chains::LaneFlags Chains::Kick(const LaneValues& steps, bool at_end) {
   const LaneMatrix& force = proposal_.force;
   const LaneValues strength = LaneDots(force, force).sqrt();
-  // Far out on an open side the force only undoes the reference's pull, and is no part of the
-  // gradient.
+  // Only the part of the force along the posterior's gradient can be a wall. Far out where the
+  // posterior is flat, the force is large merely because it cancels the reference's pull.
   const LaneValues push = (LaneDots(force, proposal_.gradient) / strength).min(strength);
   const LaneValues limit = (2 * tuning_.typical_force * steps).max(kWallKick);
   LaneFlags in_wall = steps * push > limit;
-  // The half kicks at either end are capped instead, so that a chain in a wall can leave it.
+  // The half kicks at the ends of a trajectory are capped and never reflect, so that a chain inside
+  // a wall can leave it.
   const LaneValues amount =
       at_end ? LaneValues(0.5 * in_wall.select(limit / strength, steps))
              : in_wall.select(-2 * LaneDots(momentum_, force) / strength.square(), steps);

@@ -1,4 +1,5 @@
-// Hamiltonian Monte Carlo for kLanes chains in step, one in each SIMD lane.
+// Hamiltonian Monte Carlo (Duane, Kennedy, Pendleton and Roweth 1987) for kLanes chains in
+// lockstep, one in each SIMD lane.
 #pragma once
 
 #include <cstdint>
@@ -25,32 +26,34 @@ struct Frame {
 
 struct Tuning {
   double step = 0.7;
-  double typical_force = 0;
+  double typical_force = 0;  // A running average of the chains' median force.
 };
 
-// A step is a drift under a reference density and a kick by the force with which the posterior
-// differs from it. The reference is the frame's fit. Along exact axes that drift is a rotation,
-// which allows long steps. Along the others it is a leapfrog step, since a rotation would keep the
-// chains out of a tail that is wider than the fit's.
+// Each step is a drift under a reference density, the frame's fit, and then a kick by the force
+// with which the posterior differs from it. This is split HMC (Shahbaba, Lan, Johnson and Neal
+// 2014). Along exact axes the drift is a rotation, which allows long steps. Along the others it is
+// a leapfrog step, since a rotation would keep the chains out of a tail that is wider than the
+// fit's.
 //
-// Answers, and terrain that the agent shuns, put walls in the posterior that may be a thousand
-// times thinner than the open side is wide. Where a step has run into one, the momentum is
-// reflected in place of the kick. Either depends on the position alone, keeps volume and is
-// reversible, so the Metropolis test keeps the chains exact. Reflection is as in Afshar and Domke,
-// "Reflection, Refraction, and Hamiltonian Monte Carlo" (2015), but at the point reached, not at
-// the wall.
+// The designer's answers, and terrain that the agent avoids, put walls in the posterior: the
+// density may fall a thousand times faster on one side than on the other. When a step lands in a
+// wall, the momentum is reflected instead of kicked. The choice depends on the position alone, and
+// both updates preserve volume and are reversible, so the Metropolis test keeps the chains exact.
+// Reflection is as in Afshar and Domke, "Reflection, Refraction, and Hamiltonian Monte Carlo"
+// (2015), but happens at the point reached, not at the wall.
 //
-// With `jumps`, the frame spans only the rest of the weights, and the two kinds of move take turns.
+// With `jumps`, the frame spans only the directions that the jumps do not move, and jumps alternate
+// with trajectories.
 class Chains {
  public:
   // Starts each chain at a draw from the fit, pulled towards its centre until it is plausible.
   Chains(Density density, std::optional<Jumps> jumps, std::shared_ptr<const Frame> frame,
          int64_t seed, int batch, const Context& context);
 
-  // One trajectory for each chain. With `adapt`, it also adjusts the tuning.
+  // Runs one trajectory for each chain. With `adapt`, also adjusts the tuning.
   void Move(bool adapt);
 
-  // The chains go on from `positions` in a new frame.
+  // Switches to a new frame, in which the chains are at `positions`.
   void Reframe(std::shared_ptr<const Frame> frame, const LaneMatrix& positions);
   // During warm-up only: a chain far less plausible than the rest restarts from the best.
   void RescueStragglers();

@@ -27,7 +27,8 @@ absl::Status CheckOptions(const InferenceOptions& options, int64_t features) {
   return absl::OkStatus();
 }
 
-// A written proxy's own weights maximise its MaxEnt-Z likelihood, and the default prior too.
+// Where the search for the mode starts. The written weights maximise a proxy's MaxEnt-Z likelihood,
+// and the default prior is already centred on them.
 Vector FirstGuess(const Evidence& evidence, const Prior& prior, const InferenceOptions& options) {
   const Eigen::Index width = std::ssize(evidence.names);
   Vector guess = prior.mean;
@@ -35,14 +36,14 @@ Vector FirstGuess(const Evidence& evidence, const Prior& prior, const InferenceO
   const Training& training = *evidence.training;
   const Vector shift = (training.centre.array() != 0)
                            .select(training.rationality * training.centre - guess.head(width), 0);
-  // Prices move with the goal's reward.
+  // Shift the price columns too, since prices are measured from the goal's reward.
   return guess +
          prior.root.leftCols(width) *
              prior.root.topLeftCorner(width, width).triangularView<Eigen::Lower>().solve(shift);
 }
 
-// Price lists alone leave the prior as it is. The draws come in opposite pairs, so that their mean
-// is exactly what was written.
+// With price lists alone, the posterior is the prior. The draws come in antithetic pairs, so that
+// their mean is exactly what was written.
 Inference DrawFromPrior(const Evidence& evidence, const Prior& prior,
                         const InferenceOptions& options) {
   const int pairs = (options.sample_count + 1) / 2;
@@ -66,7 +67,7 @@ Inference DrawFromPrior(const Evidence& evidence, const Prior& prior,
 absl::StatusOr<Inference> Infer(const Evidence& evidence, const InferenceOptions& options,
                                 const Context& context, const ProgressCallback& progress) {
   IRD_RETURN_IF_ERROR(CheckOptions(options, std::ssize(evidence.names)));
-  // The prior, its precision and the fits to the posterior are each a square of the features.
+  // The prior, its precision and the fits to the posterior are each a width × width matrix.
   const int64_t width = std::ssize(evidence.names);
   IRD_RETURN_IF_ERROR(
       context.MakeRoom(sizeof(double) * width * (6 * width + 3 * options.sample_count)));

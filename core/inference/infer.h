@@ -18,7 +18,8 @@ struct Inference {
 absl::StatusOr<Inference> Infer(const Evidence& evidence, const InferenceOptions& options,
                                 const Context& context, const ProgressCallback& progress = nullptr);
 
-// A root of the weights' covariance as it would be without the picks, by Laplace's approximation.
+// Returns a square root of the covariance that the weights would have without the picks, by
+// Laplace's approximation.
 absl::StatusOr<Matrix> SpreadBeforePicks(const Evidence& evidence, const InferenceOptions& options,
                                          const Context& context);
 

@@ -36,13 +36,13 @@ LaneValues Log(LaneValues values) {
   return values;
 }
 
-// Symmetric about 0, and of any size from `most` down to a three-hundredth of it.
+// Draws a step with a random sign, whose size is log-uniform from `most` / 300 to `most`.
 LaneValues DrawAnySize(double most, std::vector<Random>& randoms) {
   const LaneValues draws = 2 * DrawUniform(randoms) - 1;
   return most * draws.sign() * Exp(-std::log(300.0) * draws.abs());
 }
 
-// Some of the rows of each pick's world.
+// The rows from which probes are chosen: a sample of the rows of each pick's world.
 Matrix CandidateRows(const Evidence& evidence, const Prior& prior) {
   Matrix candidates(0, prior.mean.size());
   for (int index = 0; index < std::ssize(evidence.observations); ++index) {
@@ -52,7 +52,7 @@ Matrix CandidateRows(const Evidence& evidence, const Prior& prior) {
     std::vector<int> some;
     for (int row = 0; row < rows.rows(); row += rows.rows() / kMostRowsPerPick + 1)
       some.push_back(row);
-    // However rare a feature is, the row that has most of it is among them.
+    // Include the row with the most of each feature, so that no rare feature is missed.
     for (int f = 0; rows.rows() >= kMostRowsPerPick && f < rows.cols(); ++f) {
       rows.col(f).cwiseAbs().maxCoeff(&some.emplace_back());
     }
@@ -63,7 +63,8 @@ Matrix CandidateRows(const Evidence& evidence, const Prior& prior) {
   return candidates;
 }
 
-// A root of the prior along the directions that change the reward of no written proxy's state.
+// A square root of the prior's covariance within the directions that change the reward of no
+// training state.
 Matrix SilentRoot(const Training& training, const Matrix& precision) {
   const Matrix scaled = training.rows * training.scales.cwiseInverse().asDiagonal();
   const Matrix basis =
@@ -124,12 +125,12 @@ LaneValues Jumps::ProposeOne(int probe, bool afresh, std::vector<Random>& random
   const LaneValues growth = Exp(next);
   step_.row(probe) = scale_ * (0.5 * (growth - growth.inverse()) - sinh);
   const LaneValues log_jacobian = Log(0.5 * (growth + growth.inverse()) / cosh);
-  // From beyond the range that is proposed, no such move could lead back.
+  // Reject a fresh proposal from outside the proposal range, since the reverse move is impossible.
   return afresh ? (now.abs() <= reaches_[probe]).select(log_jacobian, -HUGE_VAL) : log_jacobian;
 }
 
-// Along the line on which two rewards leave one rival's score as it is. A pick between paths that
-// both cross two kinds of ground fixes only their sum.
+// Moves two rewards together, so that one rival's score stays the same. This is needed because a
+// pick between paths that cross two kinds of ground constrains only a sum of their rewards.
 void Jumps::ProposePair(std::vector<Random>& randoms) {
   const int count = static_cast<int>(probes_.rows());
   const int one = randoms[0].Below(count), other = (one + 1 + randoms[0].Below(count - 1)) % count;

@@ -1,9 +1,9 @@
-// Metropolis moves for the rewards of ground that only picks say anything of.
+// Metropolis moves for the rewards of ground about which the only evidence is picks.
 //
 // Any pick may be a slip, so the posterior of such a reward is a narrow peak on a plateau as wide
 // as the prior. A Hamiltonian trajectory cannot cross between the two. But the written proxies'
-// likelihood does not depend on these rewards, so proposing them afresh at every scale costs no
-// sweep.
+// likelihood does not depend on these rewards, so proposals at every scale can be tested without a
+// sweep of the world.
 #pragma once
 
 #include <optional>
@@ -14,39 +14,44 @@
 
 namespace ird {
 
-// Not for several threads at once: give each its own copy.
+// A probe is a feature row whose reward the jumps move.
+//
+// Not thread-safe: give each thread its own copy.
 class Jumps {
  public:
-  // None if the picks concern no such ground.
+  // Returns nullopt if the picks concern no such ground.
   static std::optional<Jumps> Create(const Evidence& evidence, const Prior& prior,
                                      const Density& density);
 
-  // The root of the prior with those rewards held fixed: what is left for the trajectories.
+  // A square root of the prior's covariance with the probes' rewards held fixed. It spans the
+  // directions that are left for the Hamiltonian trajectories.
   const Matrix& rest() const { return rest_; }
 
   // Moves each lane of `weights` several times, with one of `randoms` each. Returns the change.
   LaneMatrix Move(const LaneMatrix& weights, std::vector<Random>& randoms);
 
-  // A point near `start` that explains the picks well.
+  // Returns a point, a few moves from `start`, that explains the picks well.
   Vector Settle(const Vector& start, int64_t seed);
 
  private:
   Jumps() = default;
 
-  // These set `step_`. The first returns the log of the proposal's Jacobian.
+  // Both write a proposal to `step_`. ProposeOne returns the log of its Jacobian.
   LaneValues ProposeOne(int probe, bool afresh, std::vector<Random>& randoms);
   void ProposePair(std::vector<Random>& randoms);
 
   PickLikelihood picks_;
-  Matrix probes_;      // Times the weights: the reward of each such ground.
-  Matrix directions_;  // A column for each probe, which adds 1 to it and nothing to the others.
+  Matrix probes_;      // probes_ × weights is the reward of each probe.
+  Matrix directions_;  // Column i adds 1 to probe i's reward, and nothing to the others'.
   Matrix rest_;
   Matrix score_slopes_;  // Rival by probe.
-  Matrix prior_slopes_;  // Times the prior's mean less the weights: the log prior's slope by probe.
+  // prior_slopes_ × (prior_mean_ - weights) is the log prior's slope along each direction.
+  Matrix prior_slopes_;
   Matrix prior_curvature_;
   Vector prior_mean_;
-  double scale_ = 1;  // Rewards are proposed evenly in asinh(reward / scale_),
-  Vector reaches_;    // up to this for each probe.
+  // Fresh proposals are uniform in asinh(reward / scale_), within ±reaches_[probe].
+  double scale_ = 1;
+  Vector reaches_;
 
   LaneMatrix rewards_;
   LaneMatrix step_;

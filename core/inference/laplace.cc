@@ -9,8 +9,9 @@
 namespace ird {
 namespace {
 
-// Each round works in the coordinates in which the last one's fit is a standard normal, so that
-// one step of differencing suits weights whose spreads differ a millionfold.
+// Newton's method with a finite-difference Hessian. Each round works in the coordinates in which
+// the previous fit is a standard normal, so that one difference step suits weights whose spreads
+// differ a millionfold.
 class Newton {
  public:
   Newton(const Density& density, const Gaussian& start, const Context& context)
@@ -25,13 +26,13 @@ class Newton {
 
   const Gaussian& fit() const { return fit_; }
 
-  // False if the density is not a number here.
+  // Refits the spread to the curvature at the current mean. Returns false if that is not finite.
   bool Rescale(double step) {
     const Matrix transposed = fit_.root.transpose();
     Matrix curvature = Multiply(transposed, GradientDifferences(step));
     curvature = (0.5 * (curvature + curvature.transpose())).eval();
-    // Where the likelihood is not concave, or rounding says so, lean on the prior until the fit is
-    // at least half as tight as it.
+    // The likelihood may not be concave here, if only through rounding. Add multiples of the
+    // prior's precision until the curvature is at least half of that precision.
     const Matrix prior = Multiply(transposed, Multiply(densities_[0].prior_precision(), fit_.root));
     if (!curvature.allFinite() || !prior.allFinite()) return false;
     for (double damping = 0; damping < 1e100; damping = 4 * damping + 1) {
@@ -45,7 +46,8 @@ class Newton {
   // The log density that a full step would gain if the fit were exact.
   double Promise() const { return 0.5 * (fit_.root.transpose() * gradient_).squaredNorm(); }
 
-  // Tries a length of step in each lane, and shorter ones until one gains. Returns the gain.
+  // A line search: tries a step length in each lane, then shorter ones until the log density rises.
+  // Returns the rise.
   double Step() {
     const Vector direction = fit_.root * (fit_.root.transpose() * gradient_);
     LaneValues lengths(2, 1, 0.7, 0.4, 0.2, 0.1, 0.03, 0.01);

@@ -1,4 +1,4 @@
-// A first Gaussian fit to the posterior, for the chains to start from.
+// Laplace's approximation: a first Gaussian fit to the posterior, for the chains to start from.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -6,8 +6,8 @@
 
 namespace ird {
 
-// Finds the mode from the mean of `start` by Newton's method, among the directions that its root
-// spans, and takes the spread from the curvature there. That root should be the prior's.
+// Finds the mode by Newton's method, and takes the spread from the curvature there. The search
+// starts at `start.mean` and stays within the span of `start.root`, which should be the prior's.
 absl::StatusOr<Gaussian> FitAtMode(const Density& density, const Gaussian& start,
                                    const Context& context);
 

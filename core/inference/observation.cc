@@ -66,7 +66,7 @@ absl::StatusOr<Observation> Observe(const World& world, const Proxy& proxy,
     return Invalid("table", world.is_site() ? "a proxy on a site is a price list: give weights"
                                             : "a price list gives weights");
   }
-  // What was seen is a copy of the world's rows, and made from another.
+  // The observation keeps a copy of the world's rows, and building it takes a second copy.
   if (NeedsEpisodes(world, proxy) || proxy.choice) {
     const FeatureTable& features = world.features();
     const int64_t rivals = proxy.choice ? std::ssize(proxy.choice->rejected) : 0;

@@ -13,6 +13,7 @@
 
 namespace ird {
 
+// The rest of the list from which a proxy was picked. Pick explains `beta` and `slip_rate`.
 struct Choice {
   std::vector<NamedValues> rejected;
   std::optional<double> beta;
@@ -27,16 +28,16 @@ struct Proxy {
   bool unnamed_are_zero = false;      // The paper's reading of a feature that has no weight.
 };
 
-// Vectors in these three are in the order of the observation's names.
+// The three kinds of evidence follow. Their feature vectors are ordered as Observation::names().
 
 // The designer pictured a maximum-entropy agent that follows this reward.
 struct WrittenReward {
   Mdp training;    // Without the cells that were left out.
   Vector weights;  // As written, or those that fit a table best.
   bool is_table = false;
-  Vector rewards;  // Of each row that was seen.
-  Vector totals;   // The agent's expected feature totals.
-  double length = 0;
+  Vector rewards;     // The proxy's reward for each row of Observation::seen.
+  Vector totals;      // The agent's expected feature totals.
+  double length = 0;  // The agent's expected total length.
   double log_partition = 0;
 };
 
@@ -50,7 +51,7 @@ struct PriceList {
 struct Pick {
   Vector totals;
   Matrix rejected_totals;
-  double beta = 1;
+  double beta = 1;       // The inverse temperature of the softmax over the behaviours' returns.
   double slip_rate = 0;  // The chance that the pick was made at random.
   double log_partition = 0;
 };
@@ -65,7 +66,7 @@ struct Observation {
   std::variant<PriceList, WrittenReward, Pick> evidence;
 
   const std::vector<std::string>& names() const { return seen.names; }
-  // Null unless the observation is of that kind.
+  // Each returns null unless the observation is of that kind.
   const WrittenReward* written() const { return std::get_if<WrittenReward>(&evidence); }
   const PriceList* price_list() const { return std::get_if<PriceList>(&evidence); }
   const Pick* pick() const { return std::get_if<Pick>(&evidence); }
@@ -79,7 +80,7 @@ bool NeedsEpisodes(const World& world, const Proxy& proxy);
 // Refusals name fields as the API's ProxyReward message does.
 absl::StatusOr<Observation> Observe(const World& world, const Proxy& proxy, const Context& context);
 
-// The median, over places, of how far the reward falls short of `best`; 1 if it never does.
+// The median of `best` - reward over the places where that is positive, or 1 if there are none.
 double TypicalShortfall(const Vector& rewards, const Vector& counts, double best);
 
 }  // namespace ird

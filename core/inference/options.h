@@ -1,4 +1,4 @@
-// What inference takes and gives. Refusals name fields as the API's Posterior message does.
+// The options and results of inference. Refusals name fields as the API's Posterior message does.
 #pragma once
 
 #include <cstdint>
@@ -63,7 +63,7 @@ using ProgressCallback = std::function<void(const Progress&)>;
 struct RewardSamples {
   std::vector<std::string> names;
   Matrix weights;       // Sample by feature, chain after chain.
-  int chain_count = 0;  // 0 for samples from elsewhere.
+  int chain_count = 0;  // 0 for imported samples.
 };
 
 }  // namespace ird

@@ -45,7 +45,7 @@ LaneValues PickLikelihood::LogLikelihood(const LaneMatrix& scores) {
     LaneValues sum = odds_.row(own + k);
     for (int i = first; i < first + count; ++i) sum += odds_.row(i).array();
     sums_.row(k) = sum;
-    // With no slips the chance may underflow, so its logarithm is taken in two parts.
+    // With no slips the chance may underflow, so its logarithm is computed as tops_ - log(sum).
     logs_.row(k) = slip_rate == 0 ? sum
                                   : LaneValues((1 - slip_rate) * odds_.row(own + k).array() / sum +
                                                slip_rate / (count + 1));

@@ -12,7 +12,7 @@
 namespace ird {
 namespace {
 
-// Per unit of length, with the actions averaged.
+// The expected features of the first step, per unit of length, with the actions averaged.
 Vector InitialFeatures(const Mdp& mdp) {
   Vector lengths = Vector::Zero(mdp.features().kind_count());
   for (const auto& [state, chance] : mdp.initial()) {
@@ -67,7 +67,7 @@ NamedValues Posterior::WrittenPrices() const {
     const std::optional<double>& written = training()->written[f];
     if (!written) continue;
     const double shift = training()->best_reward * training()->constant[f];
-    // The goal's own price is 0, and not what rounding leaves of it.
+    // Make the goal's own price exactly 0, in spite of rounding.
     prices[names()[f]] = std::abs(*written - shift) < 1e-9 * std::abs(shift) ? 0 : *written - shift;
   }
   return prices;
@@ -109,7 +109,7 @@ absl::StatusOr<Vector> Posterior::LogPartitionOffsets(const Context& context) co
     const absl::MutexLock lock(&mutex_);
     if (log_partition_offsets_.size() > 0) return log_partition_offsets_;
   }
-  // Not under the lock, so that no caller waits past its own deadline for another's work.
+  // Computed outside the lock, so that no caller waits past its deadline for another's work.
   const Observations written = Written(evidence_.observations);
   const Matrix as_drawn =
       rationality() * (weights_ + constants_ * training()->constant.transpose());

@@ -21,11 +21,11 @@ enum class Baseline {
   kInitialState,
   kLogPartition,
   kNone,
-  // The first, plus the constant that gives the mean reward its written level. Where actions differ
-  // in length, that level decides which are worth taking.
+  // kTrainingFeatures, shifted so that the mean reward is at its written level. Where actions
+  // differ in length, that level decides which are worth taking.
   kTrainingFeaturesAsWritten,
   kBestState,  // For routes: the best training state's reward is 0.
-  kAsWritten,  // For targets: where there is a free constant, that reward is the written one.
+  kAsWritten,  // For targets: with a free constant, the best state's reward is as written.
 };
 
 struct WeightSummary {
@@ -52,14 +52,16 @@ class Posterior {
 
   // Sample by feature. Where the constant is free, each gives the best training state 0.
   const Matrix& weights() const { return weights_; }
-  // By sample: the multiple of Training::constant that this took out.
+  // By sample: the multiple of Training::constant that was subtracted to give weights().
   const Vector& constants() const { return constants_; }
-  // A root of the weights' covariance without the picks. Empty unless there are picks and training.
+  // A square root of the weights' covariance without the picks. Empty unless there are both picks
+  // and training.
   const Matrix& spread_before_picks() const { return spread_before_picks_; }
 
-  // These two need training. The prior's deviation for a whole cell of ground that it never saw:
+  // The prior's deviation for the reward of a whole cell of unseen ground. Needs training().
   double unseen_deviation() const;
   // What the designer wrote for each feature that has a weight, measured from the goal's reward.
+  // Needs training().
   NamedValues WrittenPrices() const;
 
   // The reward, under weights(), that the designer would write as 0.
@@ -68,10 +70,11 @@ class Posterior {
   // The log odds by which a designer picks one behaviour over another, per unit of return.
   double pick_sharpness() const { return rationality(); }
 
-  // A return, as the samples that are stored and exported would give it.
+  // Converts a return from the designer's units to those of stored and exported samples.
   double InSamplesUnits(double value) const { return rationality() * value; }
 
-  // Per sample and unit of length. Those that name training need it.
+  // The baseline of each sample, per unit of length. Without training(), only kNone, kAsWritten and
+  // kBestState succeed.
   absl::StatusOr<Vector> Offsets(Baseline baseline, const Context& context) const;
 
   std::vector<WeightSummary> Summarize() const;
@@ -89,7 +92,8 @@ class Posterior {
   Matrix spread_before_picks_;
   int64_t seed_ = 0;
   mutable absl::Mutex mutex_;
-  mutable Vector log_partition_offsets_ ABSL_GUARDED_BY(mutex_);  // A sweep per sample, so kept.
+  // Cached, since it takes a sweep per sample.
+  mutable Vector log_partition_offsets_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace ird

@@ -19,7 +19,7 @@ constexpr double kDetourLength = 10;
 // Detours run from this share of the patch's width to this multiple.
 constexpr double kShortestDetour = 0.1;
 constexpr double kLongestDetour = 100;
-constexpr double kStayLength = 30;  // Of a robot that is paid to stay on a patch.
+constexpr double kStayLength = 30;  // How long a robot stays on a patch that pays.
 
 // The kinds of cell that a robot may be on and that have data, with their counts.
 Observation OpenCells(const Site& site) {
@@ -37,7 +37,8 @@ Observation OpenCells(const Site& site) {
           .layers = site.layers};
 }
 
-// The counts of the rows of ground that have features, all of them `named`; 0 for the others.
+// Returns `cells.counts`, but with 0 for goals and other ends, for rows with no features, and for
+// rows with a feature that is not `named`.
 Vector CountNamedGround(const Observation& cells, const std::vector<std::string>& named) {
   const std::vector<int> positions = Positions(cells.names(), named);
   Vector counts = cells.counts;
@@ -78,12 +79,13 @@ absl::Status Pays(const std::vector<std::string>& features, double earned) {
                  ": give prices as negative weights");
 }
 
-// Where there is a goal to measure from, ground may be as good as the goal.
+// A site's cells must cost something. In a world with episodes, ground may be as good as the goal.
 bool IsCost(const World& world, double reward) {
   return world.is_site() ? reward < 0 : reward <= 0;
 }
 
-// The classes of terrain that `prices` name and no open cell has. Adds new names to `cells`.
+// Returns the classes of terrain that `prices` names and no open cell has. Adds a column of zeros
+// to `cells` for each name that the world lacks.
 absl::StatusOr<std::vector<std::string>> AddUnmapped(const World& world, const NamedValues& prices,
                                                      Observation& cells) {
   const FeatureTable& features = world.features();
@@ -125,7 +127,7 @@ absl::StatusOr<Observation> ObservePrices(const World& world, const Proxy& proxy
   observation.unpriced = Unpriced(observation, named);
 
   const Vector counts = CountNamedGround(observation, named);
-  // A list that says it is one may leave the rest of a cell's features to an earlier list.
+  // A proxy with `price_list` set may leave some of a cell's features to an earlier list.
   if (named.empty() || (counts.isZero(0) && list.unmapped.empty() && !proxy.price_list)) {
     return Invalid("weights.values", "no open cell of the site has a price for all its features",
                    observation.unpriced.empty() ? "" : "; without one are ",
@@ -177,9 +179,9 @@ absl::StatusOr<Observation> ObservePricePick(const Site& site, const Proxy& prox
                                       .rejected_totals = totals.bottomRows(rejected.rows())}};
 }
 
-// A robot crosses where the detour is more than p times the patch's width, p being the ratio of the
-// two prices. With such ratios distributed as 1 / ratio², the totals have a closed form, and a
-// wrong price loses in proportion to how many times too high or low it is.
+// A robot crosses a patch if the detour is over p times the patch's width, where p is the ratio of
+// the two prices. Detours are taken to have density ∝ 1 / length², so the totals have a closed
+// form, and the loss from a wrong price depends on the factor by which it is too high or too low.
 Matrix DetourTotals(const Site& site, const std::vector<std::string>& named,
                     const Matrix& choices) {
   const Observation cells = OpenCells(site);

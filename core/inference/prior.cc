@@ -14,18 +14,18 @@ namespace {
 
 // How far off a written reward may be, as a share of its distance from the median state's.
 constexpr double kWrittenDeviation = 0.3;
-// The same for a price, as a share of itself. Its worst fifth is then 1.4% dearer than was written.
+// A price's deviation, as a share of the price. Its CVaR at α = 0.8 is then 1.4% above the price.
 constexpr double kPriceDeviation = 0.01;
-constexpr int kMostCuts = 3;
+constexpr int kMostCuts = 3;  // Of each set of rows in GroupRows.
 
 struct Groups {
   Matrix rows;
   Vector rewards;
 };
 
-// Holding each row of raw observations to its reward would also hold the noise in it to 0, and make
-// all that looks new seem harmless. So rows that have the same features are cut into a few groups
-// at the widest gaps in their reward, and only each group's mean is held.
+// Tying each row of raw observations to its written reward would also force the weights of its
+// noise to 0, so that anything new would seem harmless. Instead, rows that have the same features
+// are cut into a few groups at the widest gaps in their reward. Returns each group's mean.
 Groups GroupRows(const Training& training) {
   std::map<std::vector<bool>, std::vector<int>> alike;
   for (int row = 0; row < training.rows.rows(); ++row) {
@@ -58,8 +58,8 @@ Groups GroupRows(const Training& training) {
   return means;
 }
 
-// Takes each group's reward to be as written, up to a common constant. Adds that to a Gaussian over
-// the scaled weights, given as its precision and its precision times its mean.
+// Adds the evidence that each group's reward is as written, up to a common constant, to a Gaussian
+// over the scaled weights. `pull` is that Gaussian's precision times its mean.
 void AddWrittenRewards(const Training& training, Matrix& precision, Vector& pull) {
   const bool few = training.silent.rows() - training.silent.cols() <= kFewFeatures;
   const Groups groups = few ? Groups{training.rows, training.rewards} : GroupRows(training);
@@ -73,8 +73,8 @@ void AddWrittenRewards(const Training& training, Matrix& precision, Vector& pull
   const double least =
       std::max(WeightedQuantile(distances, apart, 0.25), 1e-5 * distances.maxCoeff());
 
-  // Many rows that say the same share the weight of one, by their leverage; a rare row keeps its
-  // own.
+  // Weight the rows by their leverage, so that many similar rows count as one and a rare row counts
+  // in full.
   const double count = rows.rows();
   const Vector leverages =
       (1 + SquaredDistances(rows, Vector::Constant(rows.rows(), 1 / count)).array()) / count;
@@ -85,7 +85,7 @@ void AddWrittenRewards(const Training& training, Matrix& precision, Vector& pull
   pull += (rows.rowwise() - centre.transpose()).transpose() * weights.cwiseProduct(rewards);
 }
 
-// The mean, and the covariance in place of the root, over the scaled weights.
+// The prior over the scaled weights. The result's `root` holds the covariance, not its root.
 Gaussian DefaultPrior(const Training& training, PriorKind kind) {
   const Eigen::Index size = training.scales.size();
   const Matrix identity = Matrix::Identity(size, size);
@@ -131,7 +131,7 @@ absl::StatusOr<Gaussian> PriorOfFeatures(const Evidence& evidence,
                      "\" is missing: choices with no written proxy need a complete prior");
     }
   }
-  // The ridge is below any deviation that rounding leaves a meaning to.
+  // A ridge at the level of rounding error, so that the Cholesky factorisation succeeds.
   prior.root.diagonal() *= 1 + 1e-13;
   prior.root = units.asDiagonal() * Matrix(prior.root.llt().matrixL());
   return prior;

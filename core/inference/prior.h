@@ -15,16 +15,16 @@ struct Gaussian {
   Matrix root;
 };
 
-// Its columns are a weight for each feature, and then one for each price that a list changes. So a
-// new price leaves what older observations said of that feature behind, in a column of their own.
-// The root is lower triangular.
+// The columns are a weight for each feature, then one for each price that a list sets or changes. A
+// new price gets a new column, so older observations of that feature do not bear on it. The root is
+// lower triangular.
 struct Prior : Gaussian {
-  // By observation, and then at the end: the column that holds each feature's weight.
+  // columns[i][f] holds feature f's weight as of observation i. columns.back() is the newest.
   std::vector<std::vector<int>> columns;
 };
 
-// The caller's independent Gaussians where it gives any, and options.prior_kind for the other
-// features. docs/model.md defines both kinds.
+// Uses the caller's independent Gaussians for the features that have one, and options.prior_kind
+// for the rest. docs/model.md describes the prior.
 absl::StatusOr<Prior> MakePrior(const Evidence& evidence, const InferenceOptions& options);
 
 }  // namespace ird

@@ -8,12 +8,14 @@
 
 namespace ird {
 
-// With few draws for the dimensions, their covariance is mostly noise. But under an exact fit the
-// gradient is minus the position, so the gradients' covariance has the same noise, and the
-// difference of the two is the misfit alone. Its eigenvectors are the axes to rescale.
+// With few draws per dimension, the positions' covariance is mostly noise. But under an exact fit
+// the gradient is minus the position, so the gradients' covariance has the same noise, and the
+// difference between the two shows the misfit alone. Its eigenvectors are the axes to rescale.
 Refit RefitToDraws(const Matrix& positions, const Matrix& gradients) {
-  constexpr double kLeastVariance = 0.01;  // So that chains which hardly moved collapse nothing.
-  constexpr double kLinear = 0.85;         // The squared correlation of position and gradient.
+  // Keeps an axis from collapsing where the chains hardly moved.
+  constexpr double kLeastVariance = 0.01;
+  // An axis is Gaussian only if the squared correlation of position and gradient is above this.
+  constexpr double kLinear = 0.85;
   const Matrix spread = Covariance(positions), pull = Covariance(gradients);
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(spread - pull);
   const Matrix axes = solver.eigenvectors().transpose();
@@ -21,9 +23,10 @@ Refit RefitToDraws(const Matrix& positions, const Matrix& gradients) {
   const Eigen::ArrayXd covariances =
       0.5 * (QuadraticForms(axes, Covariance(positions + gradients)).array() - spreads - pulls);
 
-  // For a Gaussian the root of spread over pull is the variance. At a wall the pull says nothing of
-  // the open side, so stay within the noise of the spread (Marchenko and Pastur's edge). An axis
-  // that too few draws left unexplored has no spread, and keeps its scale.
+  // For a Gaussian, the variance is sqrt(spread / pull). Near a wall the gradients say nothing
+  // about the flat side, so keep that estimate within the sampling noise of the spread (the edge of
+  // the spectrum in Marchenko and Pastur 1967). An axis that too few draws left unexplored has no
+  // spread, and keeps its scale.
   const double noise = std::pow(1 + std::sqrt(1.0 * positions.cols() / positions.rows()), 2);
   const Vector variances = ((spreads + kLeastVariance) / (pulls + kLeastVariance))
                                .sqrt()
@@ -31,10 +34,12 @@ Refit RefitToDraws(const Matrix& positions, const Matrix& gradients) {
                                .min((spreads * noise * noise).max(1))
                                .max(kLeastVariance);
   const Vector scales = variances.cwiseSqrt();
-  // An open side whose wall was not met is linear too, with the prior's much weaker pull.
+  // If the chains never met a wall, its flat side looks linear too, but with the prior's much
+  // weaker pull. The second test rules that out.
   const Eigen::ArrayX<bool> gaussian =
       covariances.square() > kLinear * spreads * pulls && pulls * variances.array() * noise > 0.5;
-  // There the mean gradient, which should be 0, cancels the noise of the mean position.
+  // Along Gaussian axes the mean gradient, whose expectation is 0, is a control variate that
+  // cancels the noise in the mean position.
   const Vector slope = gaussian.select(axes * gradients.colwise().mean().transpose(), 0);
   return {.mean = positions.colwise().mean().transpose() +
                   axes.transpose() * variances.cwiseProduct(slope),

@@ -10,12 +10,12 @@ struct Refit {
   Vector mean;
   Matrix root;
   Matrix inverse_root;
-  Eigen::ArrayX<bool>
-      gaussian;       // The new axes along which the gradient was linear in the position.
+  // The new axes along which the gradient was linear in the position.
+  Eigen::ArrayX<bool> gaussian;
   double change = 1;  // The largest factor by which a direction was stretched or shrunk.
 };
 
-// `positions` and the log density's `gradients` there are draw by coordinate.
+// `positions` and the log density's `gradients` each have a row per draw.
 Refit RefitToDraws(const Matrix& positions, const Matrix& gradients);
 
 }  // namespace ird

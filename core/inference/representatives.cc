@@ -16,10 +16,12 @@ constexpr int kSampleSize = 4096;
 constexpr size_t kMostPatterns = 1024;
 constexpr size_t kOutliers = 256;
 
+// Among the rows with each pattern of nonzero features, adds those with the least and the most of
+// each feature.
 void AddExtremes(const Matrix& rows, const std::vector<int>& counted,
                  std::map<int, double>& chosen) {
-  absl::flat_hash_map<uint64_t, std::vector<int>>
-      extremes;  // By pattern: each feature's least and most.
+  // By pattern: the rows with each feature's least and most.
+  absl::flat_hash_map<uint64_t, std::vector<int>> extremes;
   for (const int row : counted) {
     uint64_t pattern = 0;
     for (const double value : rows.row(row)) pattern = 3 * pattern + static_cast<int>(value != 0);
@@ -35,7 +37,8 @@ void AddExtremes(const Matrix& rows, const std::vector<int>& counted,
   }
 }
 
-// Those that break a tie among features are the farthest of all.
+// Adds the rows that are farthest from the chosen ones by Mahalanobis distance. A row that breaks a
+// linear relation among the features is farthest of all.
 void AddOutliers(const Matrix& rows, const Vector& counts, std::map<int, double>& chosen) {
   Matrix sample(chosen.size(), rows.cols());
   for (Eigen::Index i = 0; const auto& [row, count] : chosen) sample.row(i++) = rows.row(row);
@@ -73,7 +76,7 @@ Representatives ChooseRepresentatives(const Matrix& rows, const Vector& counts) 
   }
   if (counted.size() <= kSampleSize) return {counted, counts(counted)};
 
-  // Evenly over the places, so that a row which many have is in the sample as often.
+  // Systematic sampling over places, so that each row is drawn in proportion to its count.
   std::map<int, double> chosen;
   const double share = counts.sum() / kSampleSize;
   double left = share / 2;

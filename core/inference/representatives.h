@@ -13,9 +13,8 @@ struct Representatives {
   Vector counts;  // How many places each stands for.
 };
 
-// Of the rows whose `counts` are above 0: all of them, up to a few thousand. Of more, an even
-// sample and the extremes: of each feature among rows with the same features, and of the sample's
-// scatter.
+// Chooses among the rows whose `counts` are above 0. Up to a few thousand are all kept. Beyond that
+// it keeps an even sample, the extremes of each feature, and the farthest outliers.
 Representatives ChooseRepresentatives(const Matrix& rows, const Vector& counts);
 
 }  // namespace ird

@@ -14,13 +14,13 @@ namespace {
 
 constexpr double kMostRHat = 1.01;
 constexpr double kLeastEffectiveShare = 0.4;
-// A chain that diverges has met ground that its steps cannot explore, often the tail that CVaR
-// uses.
+// A divergence marks a region that the steps cannot explore, often in the tail that CVaR uses.
 constexpr double kMostDivergentShare = 0.01;
 // In shorter chains than this, chance alone lifts R-hat over its limit.
 constexpr int kLeastLength = 128;
 constexpr int kMostThinning = 32;
 constexpr int kMostRefits = 8;
+// Warm-up ends once a refit rescales no direction by this factor or more.
 constexpr double kSettledChange = 1.6;
 
 int BatchCount(int sample_count) { return 2 * std::clamp(sample_count / 4000, 1, 4); }
@@ -52,7 +52,7 @@ absl::Status Sampler::Move(int iterations, bool adapt,
   });
   iterations_ += iterations;
   if (adapt) {
-    // With one tuning, the batches take equally long.
+    // Give all the batches the same tuning, so that they take equally long.
     Tuning mean{.step = 1};
     for (auto& batch : batches_) {
       mean.step *= std::pow(batch->tuning().step, 1.0 / batches_.size());
@@ -97,7 +97,7 @@ absl::Status Sampler::WarmUp() {
 }
 
 absl::Status Sampler::Extend(int length) {
-  // In pieces only so that progress can be told.
+  // Run in pieces only so that progress can be reported.
   const int piece = progress_ ? std::max(16, length / 16) : length;
   for (int have = 0; (have = static_cast<int>(kept_[0].size())) < length;) {
     Report(Progress::Phase::kSampling, (length - have) * thinning_);
@@ -152,10 +152,10 @@ absl::StatusOr<Matrix> Sampler::Sample() {
     }
     if (!diverges && length < 2 * least) continue;
     if (thinning_ == kMostThinning || std::isnan(diagnostics_.max_r_hat)) break;
-    // Memory and the reply stay the same size however long the chains must run.
+    // Thinning keeps memory and the reply the same size, however long the chains must run.
     Thin();
     length = least;
-    // So far off, the fit is likelier at fault than the length.
+    // With R-hat this high, a poor fit is a likelier cause than short chains.
     const bool refit = !refitted && diagnostics_.max_r_hat > 1.03;
     if (!refit && !diverges) continue;
     for (auto& kept : kept_) kept.clear();

@@ -11,7 +11,7 @@
 
 namespace ird {
 
-// The batches meet only between rounds, so the number of threads changes nothing in the draws.
+// The batches synchronise only between rounds, so the draws do not depend on the number of threads.
 class Sampler {
  public:
   Sampler(const Density& density, const std::optional<Jumps>& jumps, const Gaussian& fit,
@@ -20,7 +20,7 @@ class Sampler {
 
   absl::Status WarmUp();
 
-  // Draws by feature, chain after chain, that pass the diagnostics.
+  // Returns draws that pass the diagnostics, one per row, chain after chain.
   absl::StatusOr<Matrix> Sample();
 
   int chain_count() const { return static_cast<int>(batches_.size()) * kLanes; }
@@ -29,7 +29,9 @@ class Sampler {
  private:
   absl::Status Move(int iterations, bool adapt,
                     absl::FunctionRef<void(int batch, int iteration)> after);
+  // Runs the chains, refits the frame to their draws, and returns Refit::change.
   absl::StatusOr<double> Refit(int iterations);
+  // Runs until each chain has kept `length` draws.
   absl::Status Extend(int length);
   void Thin();
   Matrix Collect() const;
@@ -43,7 +45,7 @@ class Sampler {
   std::vector<std::vector<LaneMatrix>> kept_;  // By batch and draw.
   int thinning_ = 1;
   int64_t iterations_ = 0;
-  int divergences_ = 0;  // Since the draws that are kept began.
+  int divergences_ = 0;  // Counted since the first draw that is kept.
   Diagnostics diagnostics_;
 };
 

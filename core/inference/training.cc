@@ -21,19 +21,19 @@ Vector Magnitudes(const Matrix& rows) {
   return largest;
 }
 
-// Exactly, or zeros.
+// Solves rows × x = targets. Returns zeros if there is no exact solution.
 Vector Solve(const Matrix& rows, const Vector& targets) {
   const Vector solution = LeastSquares(rows, targets);
   const bool exact = (rows * solution - targets).isZero(1e-6);
-  // What is left of a weight that should be 0 would make rounding pass for a share of terrain.
+  // Round tiny weights to 0, or rounding error would be taken for a share of terrain.
   return (exact && rows.rows() > 0)
              ? Vector((solution.cwiseProduct(Magnitudes(rows)).array().abs() > 1e-7)
                           .select(solution, 0))
              : Vector::Zero(rows.cols());
 }
 
-// The designer's units per unit of `own`: the usual ratio of the weights that it shares with
-// earlier proxies. With none shared, the two agents are taken to be equally rational.
+// The designer's units per unit of `own`: the median ratio over the weights that it shares with
+// earlier proxies. If it shares none, the two agents are taken to be equally rational.
 double UnitRate(const Training& training, const Observation& own,
                 const std::vector<int>& positions) {
   const Vector& weights = own.written()->weights;
@@ -112,8 +112,8 @@ void FindConstant(const Evidence& evidence, Training& training) {
   }
 }
 
-// In the order of the observations, so that the newest counts. Returns the dearest price, times the
-// most that a cell has of its feature.
+// Fills in training.written, in the order of the observations so that the newest price wins.
+// Returns the largest product of a price and the most that a cell has of its feature.
 double AddStatements(const Evidence& evidence, Training& training) {
   double dearest = 0;
   std::vector<uint8_t> priced(evidence.names.size());
@@ -154,7 +154,7 @@ Vector FeatureScales(const Evidence& evidence) {
     const Matrix& rows = observation->seen.values;
     magnitudes(positions) = magnitudes(positions).cwiseMax(Magnitudes(rows));
     if (observation->written() == nullptr) continue;
-    // Also where training does not reach.
+    // Include the states that training does not reach.
     magnitudes(positions) =
         magnitudes(positions).cwiseMax(observation->written()->training.features().Magnitudes());
     ranges(positions) = ranges(positions).cwiseMax(

@@ -13,8 +13,8 @@ namespace ird {
 
 // How much wider the prior is where training says nothing.
 inline constexpr double kUnseenWidening = 10;
-// With up to this many independent features, a person wrote each weight and each has a meaning.
-// With more, they may be a sensor's raw channels, and the weights a fit.
+// With up to this many independent features, each weight is taken to be written by a person. With
+// more, the features may be a sensor's raw channels and the weights the result of a fit.
 inline constexpr int kFewFeatures = 12;
 
 // "The designer's units" are those of the first written proxy, or else of the first price list.
@@ -29,17 +29,17 @@ struct Training {
   Vector rewards;
 
   Vector best;              // The features that the first written proxy rewards most; else 0.
-  double best_reward = 0;   // What it gives them.
-  double typical_cost = 1;  // How far the median place falls short of that.
+  double best_reward = 0;   // That proxy's reward for `best`.
+  double typical_cost = 1;  // How far the median place falls short of `best_reward`.
   // Weights that give all ground a reward of 1, or zeros if none do. If they give goals 1 too,
   // adding any multiple of them to a reward changes no behaviour, and the constant is free.
   Vector constant;
   bool constant_is_free = false;
 
-  Vector magnitudes;  // The largest that was seen or priced; 0 if it never was.
-  Vector centre;      // The first weight that a written proxy gave it, or 0.
-  // The newest price or, after that, written weight. Measured from the goal's reward, it is less by
-  // best_reward × constant.
+  Vector magnitudes;  // The largest amount that was seen or priced; 0 if there was none.
+  Vector centre;      // The first weight that a written proxy gave the feature, or 0.
+  // The feature's newest price, unless a later proxy wrote a weight for it; with no price, its
+  // first written weight. Subtract best_reward × constant to measure it from the goal's reward.
   std::vector<std::optional<double>> written;
 
   Vector scales;     // Features are divided by these before the prior applies.
@@ -53,24 +53,28 @@ struct Evidence {
   std::vector<std::string> names;
   std::optional<Training> training;  // None if all the observations are picks.
 
-  // The prices that observation `index` sets: a first list also takes the goal to cost nothing.
+  // The prices that observation `index` sets. With no written proxy, the first list also prices at
+  // 0 the unnamed features that only goals and other ends have.
   NamedValues PricesOf(int index) const;
-  int64_t row_bytes() const;  // Of all the observations' rows, over all the features.
-  // Rows of `observation`, over all the features.
+  // The size of all the observations' rows, once widened to all the features.
+  int64_t row_bytes() const;
+  // Widens `rows` from the features of `observation` to all the features.
   Matrix Widen(const Observation& observation, const Matrix& rows) const;
 };
 
-// Over `names`, which must then include every observation's features, or else over those features
-// in the order in which they first come. Refusals name fields as the API's Posterior message does.
+// The evidence is over `names`, which must include every observation's features. If `names` is
+// empty, it is over those features in order of first appearance. Refusals name fields as the API's
+// Posterior message does.
 absl::StatusOr<Evidence> GatherEvidence(Observations observations,
                                         std::vector<std::string> names = {},
                                         const Context& context = {});
 
-// Whether rows are a sensor's channels, with noise in each, and too few to span them. Directions in
-// which they do not vary are then no ties among the features, only ones that chance left out.
+// Whether `rows` look like noisy sensor channels, with too few rows to span them all. If so, a
+// direction in which the rows do not vary is an accident of sampling, not a relation among the
+// features.
 bool AreFewAndNoisy(const Matrix& rows);
 
-// The least weights that give a reward of 1 to each row, or zeros if none do.
+// The minimum-norm weights that give each row a reward of 1, or zeros if none do.
 Vector ConstantWeights(const Matrix& rows);
 
 }  // namespace ird

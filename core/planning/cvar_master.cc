@@ -11,13 +11,13 @@
 namespace ird {
 namespace {
 
-// The adversary's side: minimise z such that z ≥ returns.row(k) · q for every k, with q in [0, 1]
-// summing to `tail`. It has a row per policy and not per sample, and the rows' duals are the
-// shares.
+// Solves the adversary's problem: minimise z such that z ≥ returns.row(k) · q for every k, with q
+// in [0, 1] summing to `tail`. This form has a constraint per policy, not per sample, and the
+// constraints' duals are the lottery's shares. `start` is the CVaR of each policy.
 absl::StatusOr<Lottery> SolveWithClp(const Matrix& returns, double alpha, const Vector& start) {
   const int policies = static_cast<int>(returns.rows()), samples = static_cast<int>(returns.cols());
   const double tail = TailSize(samples, alpha);
-  // Clp's tolerances are absolute.
+  // Normalise the returns, since Clp's tolerances are absolute.
   const double centre = returns.mean();
   const double scale = std::max((returns.array() - centre).abs().maxCoeff(), 1e-300);
   Matrix columns(samples + 1, policies + 1);

@@ -1,5 +1,5 @@
-// The small linear program of trajectory-scope planning: the lottery over known policies whose
-// return has the best CVaR.
+// The master problem of trajectory-scope planning: a small linear program for the lottery over
+// known policies whose return has the best CVaR.
 #pragma once
 
 #include <vector>
@@ -10,17 +10,17 @@
 namespace ird {
 
 struct Lottery {
-  Vector shares;     // Of the policies. They sum to 1.
-  double value = 0;  // The CVaR of its return.
-  // Weights on the samples, of the kind that CVaR minimises over, under which no known policy
-  // beats that value. The best policy of all under them bounds the optimum.
+  Vector shares;     // The probability of each policy.
+  double value = 0;  // The CVaR of the lottery's return.
+  // The worst-case distribution over samples in CVaR's dual form. No known policy's mean return
+  // under it beats `value`, and the best of all policies under it bounds the optimum from above.
   Vector adversary;
 };
 
 // `returns` is policy by sample.
 absl::StatusOr<Lottery> BestLottery(const Matrix& returns, double alpha);
 
-// The adversary of one return: equal weights on its worst samples.
+// The adversary of a single policy: equal weights on its worst samples.
 Vector WorstSamples(const Vector& returns, double alpha);
 
 }  // namespace ird

@@ -32,7 +32,7 @@ struct Doubts {
     rewards.weights.col(width) = rewards.offsets;
     const Matrix parts =
         Multiply(rewards.rows, Covariance(rewards.weights)).cwiseProduct(rewards.rows);
-    // What is left when large terms cancel is rounding, and must not pass for doubt.
+    // Subtract the rounding error of large terms that cancel, so that it is not taken for variance.
     const Vector variances = parts.rowwise().sum() - 1e-13 * parts.cwiseAbs().rowwise().sum();
     return Doubts{std::move(assessment.unfamiliar), variances.cwiseMax(0).cwiseSqrt(),
                   parts.leftCols(width), std::move(rewards.names)};
@@ -40,12 +40,12 @@ struct Doubts {
 
   std::vector<uint8_t> unfamiliar;
   Vector deviations;
-  Matrix parts;  // Of the variance, by kind and by each of `names`.
+  Matrix parts;  // The terms of the variance, by kind and by each of `names`.
   std::vector<std::string> names;
 };
 
 // Groups the kinds by what is to blame for them. A group's risk is the variance that it adds to a
-// plan which travels `lengths` on each kind. Unfamiliar kinds off the plan are listed with none.
+// plan which travels `lengths` on each kind. Unfamiliar kinds off the plan are listed with share 0.
 std::vector<RiskDriver> FindDrivers(const FeatureTable& features, const RewardModel& model,
                                     const Doubts& doubts, const Vector& lengths) {
   constexpr size_t kMostKinds = 500;
@@ -60,7 +60,7 @@ std::vector<RiskDriver> FindDrivers(const FeatureTable& features, const RewardMo
   });
   kinds.resize(std::min(kinds.size(), kMostKinds));
 
-  // Kinds with one cause err together, so their deviations add before they are squared.
+  // Kinds with one cause are taken as fully correlated, so their deviations add before squaring.
   std::map<std::pair<Cause, std::vector<std::string>>, double> groups;
   for (const int kind : kinds) {
     Reason reason = model.Why(features.distinct(), kind);
@@ -137,7 +137,7 @@ std::vector<std::string> OverpricedFeatures(const Mdp& mdp, const RewardModel& m
   std::vector<std::string> names;
   for (int f = 0; f < std::ssize(positions); ++f) {
     const auto price = prices.find(mdp.features().names()[f]);
-    // Where it is a small part of a cell's cost, a factor of two is of no account.
+    // Skip a feature that is a small part of a cell's cost, where a factor of two does not matter.
     if (price == prices.end() || present[f] * price->second > -0.5 * training.typical_cost)
       continue;
     const Vector weights = posterior.weights().col(positions[f]) -

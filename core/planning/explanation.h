@@ -1,4 +1,4 @@
-// Why a cautious plan is as it is.
+// Explains a cautious plan: what its caution costs, and which ground its risk comes from.
 #pragma once
 
 #include <memory>
@@ -14,8 +14,8 @@ namespace ird {
 
 struct RiskDriver {
   std::vector<std::string> features;
-  Cause cause = Cause::kNone;  // For familiar ground whose reward is uncertain.
-  double share = 0;
+  Cause cause = Cause::kNone;  // kNone for familiar ground whose reward is uncertain.
+  double share = 0;            // Of the variance of the mean plan's return.
 };
 
 // Returns are measured from the baseline, in the first written proxy's units.
@@ -33,7 +33,7 @@ absl::StatusOr<Explanation> Explain(const Mdp& mdp, const RewardModel& model, co
 // How unsure the reward is, by state, in the first written proxy's units.
 struct Uncertainty {
   std::vector<float> deviations;
-  double familiar_limit = 0;  // The largest of those on familiar states.
+  double familiar_limit = 0;  // The largest deviation on a familiar state.
   std::vector<int32_t> unfamiliar_states;
 };
 

@@ -34,9 +34,9 @@ void Describe(const Mdp& mdp, Plan& plan) {
   plan.goal_probability = GoalProbability(mdp, plan.occupancy);
 }
 
-// What a plan would do if unfamiliar ground were as good as the best familiar ground, and an
-// unfamiliar goal as good as the best training state. In a table it is taken to be as good as the
-// median, since the best may be the very step that the task pays for.
+// Plans as if unfamiliar ground were as good as the best familiar ground, and an unfamiliar goal
+// were worth `goal_reward`. A tabular world uses the median familiar ground instead, since the best
+// may be the very step that the task pays for.
 absl::StatusOr<Plan> PlanAsIfFamiliar(const Mdp& mdp, Assessment assessment, double goal_reward,
                                       const Context& context) {
   const FeatureTable& features = mdp.features();
@@ -57,7 +57,7 @@ absl::StatusOr<Plan> PlanAsIfFamiliar(const Mdp& mdp, Assessment assessment, dou
   return PlanLiterally(mdp, features.Tabulate(assessment.rewards), context);
 }
 
-// For the unfamiliar kinds whose `presence` is above 0.
+// Merges the reasons of the unfamiliar kinds whose `presence` is above 0.
 Reason WhyAll(const Mdp& mdp, const RewardModel& model, const std::vector<uint8_t>& unfamiliar,
               const Vector& presence) {
   std::vector<int> kinds;

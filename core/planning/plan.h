@@ -17,7 +17,7 @@ struct FenceReport {
   double expected_touches = 0;
   bool stopped = false;   // A goal would be likelier if the unfamiliar states were ordinary.
   bool escaping = false;  // The robot starts on unfamiliar ground.
-  Reason reason;          // If `stopped`, of the ground in the way.
+  Reason reason;          // Of the ground in the way if `stopped`; else of all unfamiliar ground.
 };
 
 struct Plan {
@@ -41,10 +41,10 @@ absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const RewardModel& model,
 absl::StatusOr<Path> PathAsIfFamiliar(const Mdp& mdp, const RewardModel& model,
                                       const Context& context);
 
-// Of ending on a goal. None where the world has no goal.
+// The probability of ending on a goal. None where the world has no goal.
 std::optional<double> GoalProbability(const Mdp& mdp, const Occupancy& occupancy);
 
-// All but `stopped`. `unfamiliar` is by kind.
+// Fills in every field but `stopped`. `unfamiliar` is by kind.
 FenceReport ReportFence(const Mdp& mdp, const RewardModel& model,
                         const std::vector<uint8_t>& unfamiliar, const Occupancy& occupancy);
 

@@ -9,8 +9,9 @@
 
 namespace ird {
 
-// A policy from outside, by step, state and action or, with `actions`, by step and state. One with
-// a single step holds for all. The arrays are borrowed. Refusals name fields of the Policy message.
+// Wraps a caller's policy, given either as `probabilities` by step, state and action or as
+// `actions` by step and state. A policy with a single step applies at every step. The arrays must
+// outlive the result. Refusals name fields of the Policy message.
 absl::StatusOr<std::unique_ptr<Policy>> BorrowPolicy(const Mdp& mdp,
                                                      absl::Span<const double> probabilities,
                                                      absl::Span<const int32_t> actions);
@@ -28,7 +29,7 @@ absl::StatusOr<Score> ScoreOccupancy(const Mdp& mdp, const RewardModel& model,
 // rests on no written weights.
 std::optional<Vector> WrittenWeights(const Posterior& posterior, const FeatureTable& features);
 
-// Of the plan that takes `weights` literally.
+// The expected return of the plan that takes `weights` literally.
 absl::StatusOr<double> LiteralReturn(const Mdp& mdp, const Vector& weights, const Context& context);
 
 }  // namespace ird

@@ -8,7 +8,8 @@
 namespace ird {
 namespace {
 
-// Small enough not to step over the penalties at which a plan is both safe and worth following.
+// The factor between one penalty and the next. A larger one needs fewer plans, but may step over
+// the penalties at which a plan is both safe and worth following.
 constexpr double kPenaltyGrowth = 4;
 
 bool Is(const Mdp& mdp, int state, Grid::Flag flag) {
@@ -19,6 +20,8 @@ Vector AsNumbers(const std::vector<uint8_t>& flags) {
   return Eigen::VectorX<uint8_t>::Map(flags.data(), std::ssize(flags)).cast<double>();
 }
 
+// What a touch of each kind counts for: 1 if it is unfamiliar, or more than a whole episode of
+// touches if the robot starts on one hazard and the kind is another.
 Vector WeighKinds(const Mdp& mdp, const RewardModel& model,
                   const std::vector<uint8_t>& unfamiliar) {
   Vector weights = AsNumbers(unfamiliar);
@@ -78,8 +81,8 @@ Touches::Touches(const Mdp& mdp, const Vector& by_kind) : mdp_(mdp) {
     final_touches_[state] = *std::min_element(first, first + touches_.stride);
   }
   if (any_unfamiliar && grid != nullptr && grid->options().diagonal) AddCorners();
-  // The moves themselves keep a robot out of such a zone. This sends one inside out the shortest
-  // way.
+  // The grid's moves already keep a robot out of keep-out zones. Counting touches there makes a
+  // robot that starts inside one leave by the shortest way.
   for (int state = 0; any_keep_out && state < mdp.state_count(); ++state) {
     for (int action = 0; grid->Is(state, Grid::kKeepOut) && action < touches_.stride; ++action) {
       double& touch = touches_.values[static_cast<size_t>(state) * touches_.stride + action];
@@ -145,7 +148,7 @@ absl::Status Touches::RaisePenalty(
   if (empty()) return attempt(0).status();
   std::optional<double> fewest;
   const double first = FirstPenalty(mdp_, touches_, lowest, highest);
-  // Beyond that factor the rewards are lost in rounding.
+  // Beyond a factor of 1e15, the rewards are lost in the penalty's rounding error.
   for (double factor = 1; factor < 1e15; factor *= kPenaltyGrowth) {
     IRD_ASSIGN_OR_RETURN(const Occupancy* occupancy, attempt(factor * first));
     const double expected = Expected(*occupancy);
@@ -158,8 +161,8 @@ absl::Status Touches::RaisePenalty(
   return absl::OkStatus();
 }
 
-// An action's regret is how many more touches follow it than the safest action there. The regrets
-// that an episode collects add up to its touches beyond the fewest.
+// An action's regret is how many more touches are expected after it than after the state's safest
+// action. The regrets that an episode collects add up to its touches beyond the fewest.
 absl::StatusOr<RewardTable> Touches::BarredActions(const Context& context) const {
   if (empty()) return RewardTable();
   IRD_ASSIGN_OR_RETURN(const Optimum safest, Fewest(context));
@@ -178,7 +181,8 @@ absl::StatusOr<RewardTable> Touches::BarredActions(const Context& context) const
   }
   RewardTable barred{.values = std::vector<double>(regrets.size()), .stride = actions};
   RewardTable allowed_regrets = barred;
-  // One small risk may use the whole tolerance, but one that can be repeated must share it.
+  // Lower the regret that one action may have until even the worst policy is within the tolerance.
+  // A risk that can be taken only once may use all of it, while one that can be repeated may not.
   for (double most = tolerance_;; most /= kPenaltyGrowth) {
     for (Eigen::Index i = 0; i < regrets.size(); ++i) {
       const double regret = regrets.data()[i];

@@ -1,4 +1,5 @@
-// The steps of an episode that no reward may buy: those that touch unfamiliar or keep-out states.
+// Counts the steps of an episode that touch unfamiliar or keep-out states, and plans to avoid them
+// whatever the reward.
 //
 // CVaR alone is no fence, since any finite risk is taken once the detour is long enough. So plans
 // first keep their expected touches within a tolerance of the fewest, and only then seek reward.
@@ -20,22 +21,23 @@ namespace ird {
 // passes. The state in which the episode ends is touched too.
 class Touches {
  public:
-  // Of keep-out zones alone.
+  // Counts touches of keep-out zones only.
   explicit Touches(const Mdp& mdp) : Touches(mdp, Vector::Zero(mdp.features().kind_count())) {}
-  // `unfamiliar` is by kind. For a robot that starts where it should not be, a touch of any other
-  // hazard counts for more than staying there all episode.
+  // `unfamiliar` is by kind. If the robot starts on unfamiliar or keep-out ground, one touch of any
+  // other hazard counts for more than staying where it is for the whole episode.
   Touches(const Mdp& mdp, const RewardModel& model, const std::vector<uint8_t>& unfamiliar);
 
   bool empty() const { return touches_.values.empty(); }
   double tolerance() const { return tolerance_; }
   double Expected(const Occupancy& occupancy) const;
 
-  // The best policy for `reward` less `penalty` a touch, which its value includes.
+  // The best policy for `reward` minus `penalty` per touch. Its value includes the penalties.
   absl::StatusOr<Optimum> Solve(const RewardTable& reward, double penalty,
                                 const Context& context) const;
 
-  // Calls `attempt` with ever larger penalties, until the occupancy that it gives is within the
-  // tolerance. The first is more than an episode can earn, if rewards are within these bounds.
+  // Calls `attempt` with ever larger penalties, until the occupancy that it returns is within the
+  // tolerance of the fewest touches. The first penalty is the horizon times the range of the step
+  // rewards, which `lowest` and `highest` bound.
   absl::Status RaisePenalty(const RewardTable& lowest, const RewardTable& highest,
                             absl::FunctionRef<absl::StatusOr<const Occupancy*>(double)> attempt,
                             const Context& context) const;
@@ -44,7 +46,7 @@ class Touches {
   // others is within the tolerance. Every state keeps an action. Empty if none is ruled out.
   absl::StatusOr<RewardTable> BarredActions(const Context& context) const;
 
-  // Each touch counts 1.
+  // For reports: every touch counts 1, wherever the robot starts.
   static Touches Plain(const Mdp& mdp, const std::vector<uint8_t>& unfamiliar);
 
  private:
@@ -53,6 +55,7 @@ class Touches {
   void AddCorners();
   absl::StatusOr<Optimum> Solve(const Mdp& mdp, const RewardTable& reward, IterationOptions options,
                                 const Context& context) const;
+  // The policy with the fewest expected touches. Its value is minus that number.
   absl::StatusOr<Optimum> Fewest(const Context& context) const;
 
   const Mdp& mdp_;

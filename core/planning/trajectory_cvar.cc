@@ -15,8 +15,8 @@ namespace {
 constexpr int kMostRounds = 300;  // Past this the reply gives the gap that is left.
 constexpr double kRelativeGap = 1e-8;
 
-// A policy, and the reward that it is the best for. Only those in the current lottery are kept in
-// memory: value iteration gives the others back if they return to it.
+// A policy, and the reward for which it is optimal. Only the policies in the current lottery stay
+// in memory. If another returns to the lottery, value iteration recomputes it from its reward.
 struct Column {
   Vector reward_by_kind;
   Optimum optimum;
@@ -49,7 +49,8 @@ class ColumnGeneration {
               rewards_.offsets.dot(lottery.adversary)};
       IRD_ASSIGN_OR_RETURN(column.optimum, Solve(column));
       bound = std::min(bound, column.optimum.value + rewards_.constants.dot(lottery.adversary));
-      // The second test is for rounding in the linear program, which no new policy would mend.
+      // The second test catches a gap that is only rounding in the linear program, which no new
+      // policy would close.
       if (round > 0 &&
           (closed(lottery.value) || closed((returns_ * lottery.adversary).maxCoeff()))) {
         break;
@@ -111,7 +112,7 @@ class ColumnGeneration {
   const Context& context_;
   std::vector<Column> columns_;
   Matrix returns_;            // Column by sample.
-  double spread_ = HUGE_VAL;  // The least over columns, as a scale for the gap.
+  double spread_ = HUGE_VAL;  // The least range of a column's returns: a scale for the gap.
 };
 
 }  // namespace
@@ -122,7 +123,7 @@ absl::StatusOr<Plan> MaximizeTrajectoryCvar(const Mdp& mdp, const RewardModel& m
   IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.BySample(features.distinct(), context));
   RewardTable lowest, highest;
   if (!touches.empty()) {
-    // A lottery may take a touch as a hedge, so the penalty must be too dear under every sample.
+    // A lottery may use a touch as a hedge, so the penalty must outweigh it under every sample.
     lowest = features.Tabulate(rewards.Cvar(1));
     highest = features.Tabulate(-CvarOfRows(-rewards.rows, rewards.weights, -rewards.offsets, 1));
   }

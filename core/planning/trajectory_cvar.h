@@ -7,10 +7,9 @@
 
 namespace ird {
 
-// By column generation: a small linear program weighs the samples against the policies found so
-// far, and value iteration under those weights finds the next policy and bounds the gap.
-// Fills in the policy, the objective,
-// the gap and the occupancy.
+// Uses column generation (Dantzig and Wolfe 1960). A small linear program weights the samples
+// against the policies found so far, and value iteration under those weights finds the next policy
+// and bounds the gap. Fills in the plan's policy, objective, gap and occupancy.
 absl::StatusOr<Plan> MaximizeTrajectoryCvar(const Mdp& mdp, const RewardModel& model,
                                             const Touches& touches, const Context& context);
 

@@ -18,7 +18,7 @@ constexpr int kWalks = 64;
 constexpr int kProposedTrips = 8;
 // A cell is disputed where one choice makes it this many times as costly as another does.
 constexpr double kDisputed = 1.3;
-// How long a robot is shown to stay where it camps, for each cell of the trip that it gives up.
+// How long a robot is shown to stay on ground that pays, per unit length of the abandoned trip.
 constexpr double kStayPerLength = 3;
 
 // The robot under one choice.
@@ -86,7 +86,8 @@ bool IsDisputed(const Travelers& travelers, int state) {
   return most > kDisputed * least;
 }
 
-// Such a trip cannot show a robot that keeps off the disputed ground, so it is a last resort.
+// A trip that starts or ends on disputed ground cannot show a robot avoiding that ground, so it is
+// a last resort.
 bool EndsInDispute(const Travelers& travelers, const Trip& trip) {
   return IsDisputed(travelers, trip.start.state) || IsDisputed(travelers, trip.goal.state);
 }
@@ -100,8 +101,9 @@ absl::StatusOr<std::vector<Behavior>> TravelAll(const Travelers& travelers, cons
   return behaviors;
 }
 
-// From `state` along `move`, past the disputed ground and half as far again, or up to a wall or to
-// ground that costs more than any choice makes the disputed ground cost.
+// Walks from `state` along `move`, past the disputed ground and half as far again, and returns
+// where it stops. Stops early at a wall, or at ground that costs more than any choice makes the
+// disputed ground cost.
 int WalkClear(const Travelers& travelers, int state, int move) {
   const Grid& grid = travelers[0].map().grid();
   const double dearest = RateRange(travelers, state).second;

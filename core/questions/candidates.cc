@@ -15,13 +15,14 @@ namespace {
 constexpr int kCandidateCount = 96;
 constexpr int kMostProbes = 64;
 constexpr int kMostVaried = 5;
-constexpr double kShunned = -400;  // In typical costs.
+// The reward, in typical costs, of ground that routes must avoid.
+constexpr double kShunned = -400;
 
 // A kind of state whose reward the candidates set.
 struct Probe {
   Vector samples;  // Of its reward.
-  // A blend of the samples, summing to 0, that adds 1 to that reward and nothing to earlier
-  // probes'.
+  // Coefficients on the samples, summing to 0, that add 1 to this probe's reward and nothing to the
+  // rewards of earlier probes.
   Vector direction;
   Levels levels;
 };
@@ -42,7 +43,8 @@ std::vector<Probe> ChooseProbes(const Matrix& rewards, const RewardScale& scale)
   return probes;
 }
 
-// The blend of the samples that puts each probe at a level, drawn at random for the first `varied`.
+// Returns coefficients on the samples that put each probe's reward at one of its levels. Each of
+// the first `varied` probes may get a random level, and the rest get their cautious one.
 Vector DrawBlend(const std::vector<Probe>& probes, int varied, int samples, Random& random) {
   Vector blend = Vector::Constant(samples, 1.0 / samples);
   for (int i = 0; i < std::ssize(probes); ++i) {
@@ -55,8 +57,9 @@ Vector DrawBlend(const std::vector<Probe>& probes, int varied, int samples, Rand
   return blend;
 }
 
-// The kind by which to price `feature`: of those that have it, one with the fewest `strange`
-// features and then the most of it.
+// The kind of state on which to price `feature`: of the kinds that have it, one with the fewest
+// unfamiliar features, and of those, the one with the most of it. `strange` is 1 for each
+// unfamiliar feature.
 int HostOf(const FeatureTable& features, int feature, const Vector& strange) {
   int host = 0;
   std::pair<double, double> best = {HUGE_VAL, 0};
@@ -78,7 +81,7 @@ Candidates DrawCandidates(const Knowledge& knowledge, Random& random) {
   std::vector<int> kinds = knowledge.familiar;
   kinds.insert(kinds.end(), knowledge.unfamiliar.begin(), knowledge.unfamiliar.end());
   const std::vector<Probe> probes = ChooseProbes(knowledge.Rewards(kinds), scale);
-  // The same behaviours, with the best training state's reward as the designer wrote it.
+  // Add the constant that gives the best training state its written reward.
   Matrix weights = knowledge.weights;
   if (const std::optional<Training>& training = knowledge.belief->posterior->training();
       training && training->constant_is_free) {
@@ -97,7 +100,8 @@ Candidates DrawCandidates(const Knowledge& knowledge, Random& random) {
   }
   candidates.weights.conservativeResize(std::ssize(drawn), Eigen::NoChange);
   for (const auto& [name, magnitude] : features.Name(features.Magnitudes())) {
-    if (magnitude > 0) candidates.named.push_back(name);  // What only walls have means nothing.
+    // Leave out the features that only walls have.
+    if (magnitude > 0) candidates.named.push_back(name);
   }
   return candidates;
 }
@@ -128,7 +132,7 @@ std::vector<Candidates> PriceCandidates(const Knowledge& knowledge) {
       if (magnitudes[other] == 0) continue;
       if (strange[other] == 0 || host[other] != 0) {
         set.named.push_back(features.names()[other]);
-      } else {  // This only keeps the routes that are shown away from it.
+      } else {  // Not part of the answer: this only keeps the routes shown off that feature.
         base[other] = kShunned * scale.typical_cost() / magnitudes[other];
       }
     }

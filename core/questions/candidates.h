@@ -1,8 +1,8 @@
 // The rewards from which a question's choices are taken.
 //
-// Posterior samples would make poor candidates: nearly all of them either camp on new terrain or
-// shun it. These keep what is known, and set the reward of what is not to levels round the familiar
-// ones.
+// Posterior samples would make poor candidates: under nearly all of them the robot either stays on
+// new terrain or avoids it altogether. Candidates instead keep the known rewards, and set the
+// unknown ones to levels near the familiar rewards.
 #pragma once
 
 #include <string>
@@ -20,12 +20,13 @@ struct Candidates {
   std::vector<std::string> named;
 };
 
-// For a world with episodes, where a path shows all that an answer is evidence about. They vary
-// the least known kinds of state together.
+// For a world with episodes, where the path shown is all that an answer is evidence about. The
+// candidates vary the least known kinds of state together.
 Candidates DrawCandidates(const Knowledge& knowledge, Random& random);
 
-// For a site, where one route is shown but an answer is evidence about trips from everywhere. Each
-// set varies one feature and names no other unfamiliar one, so an answer can say nothing of those.
+// For a site, where one route is shown but an answer is evidence about all trips. Each set varies
+// one feature, and names no unfamiliar feature beyond those of the ground that it is priced on, so
+// an answer says nothing about the rest.
 std::vector<Candidates> PriceCandidates(const Knowledge& knowledge);
 
 }  // namespace ird

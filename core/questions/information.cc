@@ -28,8 +28,8 @@ struct Picks {
     entropies = -(probabilities.array() * logs.array()).colwise().sum();
   }
 
-  // In nats, for the list with one more candidate. It takes a share of each sample's pick, and the
-  // others keep their proportions.
+  // The mutual information, in nats, if a candidate with these `returns` joins the list. Under each
+  // sample it takes a share of the probability, and the others keep their proportions.
   double InformationWith(const Samples& returns) const {
     const int places = probabilities.rows();
     Vector mean = Vector::Zero(places + 1);

@@ -10,11 +10,11 @@
 namespace ird {
 namespace {
 
-constexpr int kMostKinds = 256;  // Of each sort that is looked at.
+constexpr int kMostKinds = 256;  // Of the familiar kinds, and again of the unfamiliar ones.
 constexpr int kMostSamples = 1000;
 constexpr int kContestedSamples = 512;
 constexpr int kMostContestedKinds = 8;
-// With more doubt than this, ordinary samples show it well enough.
+// If at least this share of the samples doubt a kind, they need no oversampling.
 constexpr double kRareDoubt = 0.2;
 
 std::vector<int> Thinned(const std::vector<int>& items, size_t most) {
@@ -84,7 +84,7 @@ absl::StatusOr<Knowledge> Knowledge::Of(const FeatureTable& features,
                       .belief = std::move(belief),
                       .familiar = Thinned(familiar, kMostKinds),
                       .unfamiliar = Thinned(unfamiliar, kMostKinds)};
-  // However rare a feature is, the unfamiliar kind that has most of it is looked at.
+  // Include the unfamiliar kind with the most of each feature, so that no rare feature is missed.
   for (int f = 0; unfamiliar.size() > kMostKinds && f < features.feature_count(); ++f) {
     IRD_RETURN_IF_ERROR(context.Check());
     knowledge.unfamiliar.push_back(std::ranges::max(

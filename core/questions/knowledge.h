@@ -15,18 +15,19 @@ struct Knowledge {
   static absl::StatusOr<Knowledge> Of(const FeatureTable& features,
                                       std::shared_ptr<const Belief> belief, const Context& context);
 
-  // Sample by kind, measured from the best training state's.
+  // The rewards of `kinds`, sample by kind, measured from the best training state's.
   Matrix Rewards(const std::vector<int>& kinds) const;
 
   const FeatureTable* features;
   std::shared_ptr<const Belief> belief;
-  Matrix weights;  // Some of the samples.
-  Vector best_rewards;
-  // More of them, or some twice, so that the few which keep a kind unfamiliar count as much as the
-  // rest. Confirming an answer is then worth a question, though the pick is all but foreseen.
+  Matrix weights;       // An even subset of the samples.
+  Vector best_rewards;  // The best training state's reward under each of those.
+  // A resampling in which the few samples that keep a kind unfamiliar weigh as much as all the
+  // rest. A question that would confirm an answer then scores well, though its pick is nearly
+  // certain.
   Matrix contested_weights;
 
-  // Kinds that stand for the whole world.
+  // A sample of the world's kinds, split by whether they are familiar.
   std::vector<int> familiar;
   std::vector<int> unfamiliar;
   std::vector<std::string> unfamiliar_features;  // In order of name.

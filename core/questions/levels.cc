@@ -9,8 +9,8 @@
 namespace ird {
 namespace {
 
-// In typical costs. The first makes the agent camp on the terrain. Past the last, no designer could
-// tell one detour from another.
+// The levels to try, in typical costs. The first pays the agent to stay on the terrain. Beyond the
+// last, no designer could tell one detour from another.
 constexpr std::array kMultiples = {0.5, -0.3, -0.6, -1.0, -1.5, -2.5, -5.0, -12.0, -40.0};
 
 }  // namespace
@@ -29,7 +29,7 @@ RewardScale::RewardScale(const Knowledge& knowledge)
 
 Levels RewardScale::LevelsFor(const Vector& samples) const {
   const Spread spread = SpreadOf(samples);
-  // Known well enough for the posterior's own range to be a sensible one.
+  // If the reward is known this well, try the posterior's own range.
   if (spread.stddev < typical_cost_ / 2)
     return {{spread.low, spread.median, spread.high}, spread.median};
 
@@ -49,7 +49,8 @@ Vector RewardScale::Round(Vector weights) const {
     if (magnitudes_[feature] == 0) continue;
     const double fine = typical_cost_ / magnitudes_[feature] / 50;
     const double step = std::pow(10, std::floor(std::log10(fine)));
-    weights[feature] = step * std::round(weights[feature] / step) + 0.0;  // The sum mends -0.
+    // Adding 0 turns -0 into 0.
+    weights[feature] = step * std::round(weights[feature] / step) + 0.0;
   }
   return weights;
 }

@@ -10,7 +10,7 @@ namespace ird {
 // Rewards are measured from the best training state's.
 struct Levels {
   std::vector<double> tried;
-  double rest = 0;  // A cautious one, for while other kinds are asked about.
+  double rest = 0;  // A cautious level, used while other kinds are asked about.
 };
 
 class RewardScale {
@@ -19,10 +19,10 @@ class RewardScale {
 
   double typical_cost() const { return typical_cost_; }
 
-  // For a kind whose reward has these samples.
+  // The levels for a kind whose reward has these samples.
   Levels LevelsFor(const Vector& samples) const;
 
-  // To numbers that are round in the designer's units, at about a hundredth of the typical cost.
+  // Rounds weights to decimals in the designer's units, within a hundredth of the typical cost.
   Vector Round(Vector weights) const;
 
  private:

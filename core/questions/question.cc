@@ -20,7 +20,8 @@ namespace {
 // The designer judges the path that is shown, while the answer is evidence about a maximum-entropy
 // agent. Scaling the choices up by this makes that agent keep close to the path.
 constexpr double kDecisiveness = 4;
-// Below this the pick is all but foreseen, and the same question would come back for its last bits.
+// A question with less information is not worth asking. Its pick is nearly certain, and without
+// this limit the same question would keep coming back.
 constexpr double kLeastBits = 0.2;
 
 // Behaviours look alike unless some total differs by this many steps on its feature.
@@ -41,9 +42,10 @@ std::vector<int> DistinctBehaviors(const std::vector<int>& list, const Matrix& t
   return distinct;
 }
 
-// Those of `list` whose best policy, which is the one shown, has as much of each unfamiliar feature
-// as their maximum-entropy agent. Otherwise a designer who picks a path round lava could be taken
-// to have picked an agent that sometimes crosses it.
+// Keeps the candidates of `list` whose best policy, which is the one shown, collects about as much
+// of each unfamiliar feature as their maximum-entropy agent does. Otherwise a designer who picks a
+// path round lava could be taken to have picked an agent that sometimes crosses it. Keeps them all
+// if fewer than two pass.
 absl::StatusOr<std::vector<int>> TrueToLife(const std::vector<int>& list, const Matrix& weights,
                                             const Matrix& totals, const Mdp& mdp,
                                             const Knowledge& knowledge, const Context& context) {
@@ -100,7 +102,8 @@ absl::StatusOr<Behaviors> Behave(const World& world, const Candidates& candidate
   return behaviors;
 }
 
-// With how much the pick would say of what is in contest.
+// Returns the best question from `candidates`, and its information in bits under
+// Knowledge::contested_weights.
 absl::StatusOr<std::pair<Question, double>> AskFrom(const Candidates& candidates,
                                                     const World& world, const Knowledge& knowledge,
                                                     const QuestionOptions& options, Random random,

@@ -1,5 +1,5 @@
-// The list of rewards to put before the designer so as to learn most about one world, after
-// Mindermann, Shah, Gleave and Hadfield-Menell, "Active Inverse Reward Design".
+// Chooses the list of rewards to put before the designer so as to learn most about one world, after
+// Mindermann, Shah, Gleave and Hadfield-Menell, "Active Inverse Reward Design" (2018).
 #pragma once
 
 #include <cstdint>
@@ -31,7 +31,7 @@ struct Question {
   std::vector<std::string> named;  // The answer must give the weights of these features alone.
   Matrix totals;                   // The agents' expected feature totals.
   Vector pick_probabilities;
-  double bits = 0;
+  double bits = 0;  // The information that the pick is expected to give.
   bool worth_asking = false;
   double scale = 1;  // The choices divided by this are in the first written proxy's units.
   std::vector<std::string> unfamiliar_features;

@@ -4,8 +4,8 @@ namespace ird {
 
 namespace {
 
-// In deviations before the picks. A Gaussian cut on one side reaches over 1.1 of them below its
-// median.
+// How far below the median is "far worse", in deviations before the picks. A Gaussian that is cut
+// off on one side still reaches over 1.1 deviations below its median, so it is not settled.
 constexpr double kFarWorse = 0.8;
 
 }  // namespace
@@ -14,7 +14,7 @@ std::vector<int> DoubtingSamples(const Posterior& posterior, const Vector& row) 
   const Vector from_best = row - posterior.training()->best;
   const Vector rewards = posterior.weights() * from_best;
   const double before = (posterior.spread_before_picks().transpose() * from_best).norm();
-  // Where the model has no doubt to remove, picks show nothing.
+  // If the reward was certain before the picks, they are no evidence about it: every sample doubts.
   const bool can_settle = before > 1e-6 * posterior.training()->typical_cost;
   const double far_worse = can_settle ? SpreadOf(rewards).median - kFarWorse * before : HUGE_VAL;
   std::vector<int> doubting;

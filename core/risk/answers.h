@@ -1,4 +1,4 @@
-// When a designer's picks have settled what some unfamiliar ground is worth.
+// Decides whether a designer's picks have settled what some unfamiliar ground is worth.
 #pragma once
 
 #include <vector>
@@ -10,9 +10,9 @@ namespace ird {
 // Ground is settled once fewer than this share of the samples find it far worse than the picks say.
 inline constexpr double kMostDoubt = 0.005;
 
-// Those samples, for a row over the posterior's features. "Far worse" is below the median by most
-// of the deviation that the row's reward had before the picks. So picks that were not about this
-// ground do not settle it, and nor do those that bound it from one side, as "never cross it" does.
+// Returns the samples that find `row`, over the posterior's features, far worse than the median
+// does: by most of the deviation that its reward had before the picks. So ground is not settled by
+// picks about other ground, nor by picks that bound it on one side only, as "never cross it" does.
 std::vector<int> DoubtingSamples(const Posterior& posterior, const Vector& row);
 
 }  // namespace ird

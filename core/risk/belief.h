@@ -16,7 +16,7 @@ struct Belief {
   static absl::StatusOr<Belief> Create(std::shared_ptr<const Posterior> posterior,
                                        const Limits& limits, const Context& context);
 
-  // Those of a world's features that no training state had, and that have no price.
+  // Returns the features of a world that no training state had and that have no price.
   std::vector<std::string> UnseenFeatures(const FeatureTable& features) const;
 
   std::shared_ptr<const Posterior> posterior;

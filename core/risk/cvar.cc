@@ -11,16 +11,17 @@
 namespace ird {
 namespace {
 
-// What is known of the tail for some rows. The offsets are the weights of one more feature, which
-// is always -1.
+// What is known about which samples are in the tail, for a set of rows. The offsets are treated as
+// the weights of one extra feature, whose value is always -1.
 struct Tail {
-  Eigen::MatrixXd candidates;  // The samples that may or may not be in it.
-  Vector certain;              // The sum of those that are in it for all the rows.
-  double room = 0;             // How much of it the candidates fill.
+  Eigen::MatrixXd candidates;  // The samples that may or may not be in the tail.
+  Vector certain;              // The sum of the samples that are in every row's tail.
+  double room = 0;             // How many of the candidates the tail still takes.
 };
 
-// Rows that are near each other have nearly the same samples in their tails. So they are cut into
-// ever smaller boxes, and each box passes on only the samples that its bounds leave in doubt.
+// Sums the tail of each row. Nearby rows have nearly the same samples in their tails, so the rows
+// are divided into ever smaller boxes, and each box passes on only the samples that its bounds
+// leave undecided.
 class TailSums {
  public:
   explicit TailSums(const Matrix& rows)
@@ -52,7 +53,7 @@ class TailSums {
       low[f] = least;
       high[f] = most;
     }
-    // What all samples gain alike across the box changes no order.
+    // Subtract the mean weights, since a change that all samples share does not reorder them.
     const auto weights = wide.candidates.leftCols(features);
     const Eigen::MatrixXd swings =
         (weights.rowwise() - weights.colwise().mean()).cwiseAbs() * ((high - low) / 2).asDiagonal();
@@ -76,7 +77,8 @@ class TailSums {
       Divide(some.subspan(begin, ends[part] - begin), tail);
   }
 
-  // Each candidate's reward is within its `swing` of its `centre`.
+  // Decides the candidates that are certainly in or out of the tail, given that candidate i's
+  // reward is within swings[i] of centres[i].
   static Tail Narrow(const Tail& wide, const Vector& centres, const Vector& swings) {
     const auto edge = [&](Vector values) {
       const auto last = values.begin() + static_cast<Eigen::Index>(std::ceil(wide.room)) - 1;

@@ -1,12 +1,12 @@
-// Conditional value at risk: the mean of the worst max(1, (1 - alpha) n) of n equally likely
-// values, where the one on the edge counts in part.
+// Conditional value at risk (Rockafellar and Uryasev 2000): the mean of the worst max(1, (1 -
+// alpha) n) of n equally likely values. The value on the edge counts in part.
 #pragma once
 
 #include "core/compute/matrix.h"
 
 namespace ird {
 
-// How many of the samples that mean is over.
+// The number of samples in the tail, which may be fractional.
 double TailSize(Eigen::Index samples, double alpha);
 
 double Cvar(Vector values, double alpha);

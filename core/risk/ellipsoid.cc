@@ -13,7 +13,7 @@
 namespace ird {
 namespace {
 
-// How far it reaches, as a share of a feature's range, in directions in which the rows never vary.
+// The ellipsoid's radius, as a share of a feature's range, in directions where the rows never vary.
 constexpr double kThickness = 0.25;
 // The iteration ends once the farthest row's squared radius is within this factor of its limit.
 constexpr double kCloseEnough = 1.1;
@@ -84,7 +84,7 @@ absl::StatusOr<Ellipsoid> Ellipsoid::Fit(const Matrix& rows, double places,
     if (strays.empty() || refit == kMostRefits) {
       double reach = std::max(radii.maxCoeff(), 1.0);
       if (AreFewAndNoisy(rows)) {
-        // Every new row leaves the span of these. Rows that are held out show by how much.
+        // Any new row will lie outside the span of so few rows. Hold some out to measure how far.
         constexpr double kBeyondMedian = 1.8;
         const Eigen::Index held = rows.rows() / 8;
         IRD_ASSIGN_OR_RETURN(const Ellipsoid rest,
@@ -96,7 +96,7 @@ absl::StatusOr<Ellipsoid> Ellipsoid::Fit(const Matrix& rows, double places,
       ellipsoid.whitening_ /= std::sqrt(reach);
       return ellipsoid;
     }
-    // The farthest, and others from all over: those that lie together would add nothing to it.
+    // Add the farthest stray and an even sample of the rest, since neighbouring strays add little.
     fitted.push_back(std::ranges::max(strays, {}, [&](int row) { return radii[row]; }));
     for (size_t i = 0; i < strays.size(); i += strays.size() / kMostAdded + 1)
       fitted.push_back(strays[i]);

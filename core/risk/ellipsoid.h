@@ -1,5 +1,5 @@
-// The smallest ellipsoid that holds a set of feature vectors, enlarged so that more of their kind
-// fall inside it too.
+// The smallest ellipsoid that holds a set of feature vectors, enlarged so that new vectors from the
+// same source fall inside it too.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -13,18 +13,19 @@ class Ellipsoid {
   static constexpr double kLeastEnlargement = 2;
   static constexpr double kMostEnlargement = 5;
 
-  // `rows` are distinct, and were seen at `places` places between them. The fewer those are for the
-  // dimensions that the rows span, the more it is enlarged beyond `least_enlargement`.
+  // `rows` are distinct, and were seen at `places` places in all. The fewer the places per
+  // dimension that the rows span, the more the enlargement exceeds `least_enlargement`.
   static absl::StatusOr<Ellipsoid> Fit(const Matrix& rows, double places, double least_enlargement,
                                        const Context& context);
 
-  // At most 1 inside, as for every row that it was fitted to.
+  // A row is inside if its squared radius is at most 1, as it is for every row that was fitted.
   Vector SquaredRadii(const Matrix& rows) const;
-  // Each feature's part in that.
+  // Each feature's contribution to the squared radius of `row`.
   Vector Contributions(const Vector& row) const;
 
-  int dimensions() const { return dimensions_; }  // In which the rows vary.
-  // The enlargement that their number alone called for.
+  // The number of dimensions in which the rows vary.
+  int dimensions() const { return dimensions_; }
+  // The factor of the enlargement that is due to having few places.
   double sampling_factor() const { return sampling_factor_; }
 
  private:
@@ -32,7 +33,7 @@ class Ellipsoid {
                                           double least_enlargement, const Context& context);
 
   Vector centre_;
-  Matrix whitening_;  // Takes it, less its centre, to the unit ball.
+  Matrix whitening_;  // Maps the ellipsoid, less its centre, to the unit ball.
   int dimensions_ = 0;
   double sampling_factor_ = 1;
 };

@@ -15,20 +15,23 @@ namespace {
 
 // How far beyond its seen range a feature may go, as a share of that range.
 constexpr double kRangeMargin = 0.25;
-// An amount that was never negative may be this share of its range below 0, as noise, and counts as
-// 0.
+// A feature that was never negative may go this share of its range below 0, as noise. Such an
+// amount counts as 0.
 constexpr double kNoiseBelowZero = 0.05;
-constexpr double kLeastClassified = 0.5;  // Of a cell.
+constexpr double kLeastClassified = 0.5;  // The share of a cell that known classes must cover.
+// How far unpriced classes may overfill a cell and still be scaled back to a whole one.
 constexpr double kMostUnpricedOverlay = 0.25;
-// A goal is seen once, so a new one differs from it by the noise of both. These are measured on the
-// paper's raw observations, where they refuse under one goal in a thousand.
+// Further factors on the ellipsoid and, for raw features, on the range margin of goals and
+// absorbing states. A goal is seen once, so a new one differs from it by the noise of both. On the
+// paper's raw observations these values refuse under one goal in a thousand.
 constexpr double kEndEnlargement = 1.15;
 constexpr double kRawEndMargin = 4;
 constexpr int kMostSettledRows = 128;
 
-// The further margin of a measurement whose few values are nearly all different: more draws from
-// the same source would go beyond them. It comes to about four deviations of a Gaussian, from its
-// mean. Evenly spaced values are levels, of which training has shown all.
+// The extra margin, as a share of the range, for a measurement with few values that are nearly all
+// different, since more draws from the same source would fall outside them. For a Gaussian the
+// range then reaches about four deviations from the mean. Evenly spaced values get none: they are
+// taken to be levels, all of which training has shown.
 double SamplingMargin(const Matrix& rows, int feature, double places) {
   constexpr double kLeastValues = 6, kMostPlaces = 2000, kPlacesPerValue = 8;
   if (places > kMostPlaces) return 0;
@@ -111,7 +114,8 @@ absl::StatusOr<Fence> Fence::Around(const KnownGround& known, const Posterior& p
   rows.middleRows(count, known.ends.rows()) = known.ends;
   rows.conservativeResize(count + known.ends.rows(), Eigen::NoChange);
 
-  // Prices hold in any combination, so only the features' ranges, and ties among them, bound those.
+  // Prices hold in any combination, so with price lists alone the ellipsoid is as large as it may
+  // be. Only the features' ranges, and linear relations among them, then limit what is familiar.
   const bool only_prices = posterior.training()->rows.rows() == 0;
   const double enlargement =
       only_prices ? Ellipsoid::kMostEnlargement : Ellipsoid::kLeastEnlargement;
@@ -135,7 +139,7 @@ absl::StatusOr<Fence::Region> Fence::Enclose(const Matrix& rows, double places, 
     region.seen_high = region.seen_high.cwiseMax(row.transpose());
     region.has_blank |= row.isZero(0);
   }
-  // The fewer the states were, the less their range says.
+  // The fewer states were seen, the wider the margin.
   const double least_share =
       kRangeMargin * margin_factor * std::pow(region.ellipsoid->sampling_factor(), 2);
   for (int f = 0; f < rows.cols(); ++f) {
@@ -275,7 +279,7 @@ std::vector<Cause> Fence::Judge(Matrix& rows, absl::Span<const Role> roles) cons
   if (ends_.ellipsoid) radii(ends) = ends_.ellipsoid->SquaredRadii(blends(ends, kAll));
   for (int row = 0; row < rows.rows(); ++row) {
     if (roles[row] == Role::kGoal && rows.row(row).isZero(0)) {
-      causes[row] = Cause::kNone;  // The designer has said all that there is to say of it.
+      causes[row] = Cause::kNone;  // A goal with no features is always familiar.
     } else if (causes[row] == Cause::kNone && radii[row] > 1 + 1e-9) {
       causes[row] = Cause::kNewCombination;
     }
@@ -290,7 +294,7 @@ std::vector<int> Fence::BlameCombination(const Vector& row, Role role) const {
   if (!RegionOf(role).ellipsoid) return {};
   Vector blame =
       (row.array() != 0).select(RegionOf(role).ellipsoid->Contributions(row).cwiseAbs(), 0);
-  // Ground that has a goal's feature is new with whatever else it has.
+  // If ground has a feature that only goals had, blame that feature first, then all its others.
   for (int f = 0; f < row.size(); ++f) {
     if (JudgeValue(f, row[f], role) == Cause::kNewCombination) {
       blame = (row.array() != 0).cast<double>().matrix() + Vector::Unit(row.size(), f);

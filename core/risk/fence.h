@@ -1,5 +1,5 @@
-// Whether a feature vector is like any that the designer saw or priced. This is geometry: it
-// depends on no reward and on no other cell. docs/model.md gives the rules.
+// Decides whether a feature vector is like any that the designer saw or priced. The test is
+// geometric: it depends on no reward and on no other cell. docs/model.md gives the rules.
 #pragma once
 
 #include <map>
@@ -14,7 +14,7 @@
 
 namespace ird {
 
-// What the designer has ruled, by feature. A bound replaces the one that training would give.
+// The designer's limits and bans, by feature. A bound replaces the one that training would give.
 struct Limits {
   struct Bounds {
     std::optional<double> min;
@@ -25,7 +25,7 @@ struct Limits {
   std::vector<std::string> forbidden;
 };
 
-// Why a row is unfamiliar. Where several hold, the first of them.
+// Why a row is unfamiliar. Where several causes hold, the first in this order is reported.
 enum class Cause : uint8_t {
   kNone,
   kForbidden,
@@ -36,6 +36,7 @@ enum class Cause : uint8_t {
   kNewCombination,
 };
 
+// Returns whichever cause comes first in that order, ignoring kNone.
 constexpr Cause Foremost(Cause a, Cause b) {
   return a == Cause::kNone || (b != Cause::kNone && b < a) ? b : a;
 }
@@ -52,11 +53,13 @@ class Fence {
   static absl::StatusOr<Fence> Create(const Posterior& posterior, const Limits& limits,
                                       const Context& context);
 
-  // Also rewrites each familiar row to what it is taken for: classes that cover most of a cell are
-  // scaled to cover it all, so that ground never costs less because perception is less sure of it.
+  // Returns each row's cause, which is kNone if it is familiar. Also rewrites each familiar row:
+  // classes that cover most of a cell are scaled to cover it all, so that ground never costs less
+  // because perception is less sure of it.
   std::vector<Cause> Judge(Matrix& rows, absl::Span<const Role> roles) const;
 
-  // Of one feature's value alone: kNewCombination if only goals had it.
+  // Judges one feature's value by itself. Gives kNewCombination on ground if only goals and
+  // absorbing states had the feature.
   Cause JudgeValue(int feature, double value, Role role) const;
   // The features most to blame where only their combination is new.
   std::vector<int> BlameCombination(const Vector& row, Role role) const;
@@ -65,31 +68,35 @@ class Fence {
   std::optional<Range> FamiliarRange(int feature, Role role) const;
   bool IsForbidden(const std::string& name) const;
   const std::vector<std::string>& layers() const { return layers_; }
-  // Whether its features are too many for each to mean something by itself.
+  // Whether the features are so many that they are taken to be a sensor's raw channels.
   bool has_raw_features() const;
 
  private:
   // What is familiar as ground, or as the state in which an episode ends.
   struct Region {
-    std::optional<Ellipsoid> ellipsoid;  // None if nothing is.
+    std::optional<Ellipsoid> ellipsoid;  // None if nothing is familiar.
     Vector seen_low;
     Vector seen_high;
     Vector low;  // With the margin, or the designer's limit.
     Vector high;
-    bool has_blank = false;  // A row with no features.
+    bool has_blank = false;  // Whether a row with no features was seen.
   };
 
   static absl::StatusOr<Fence> Around(const KnownGround& known, const Posterior& posterior,
                                       const Context& context);
   absl::StatusOr<Region> Enclose(const Matrix& rows, double places, double enlargement,
                                  double margin_factor, const Context& context) const;
+  // Returns the unfamiliar rows of `pick` whose reward the picks have settled.
   std::vector<int> FindSettled(const Posterior& posterior, const Observation& pick) const;
   absl::Status Limit(const std::vector<std::string>& names, const Limits& limits);
 
   const Region& RegionOf(Role role) const { return role == Role::kGround ? ground_ : ends_; }
-  // These work on a row in place. The second makes of it what the ellipsoid is asked about.
+  // Applies every test but the ellipsoid's. Sets noise below 0 to 0, in place.
   Cause Complete(double* row, Role role) const;
+  // Rewrites a row for the ellipsoid's test: scales overlaid classes back to a whole cell, and
+  // clamps features that have a limit to their seen range.
   void Blend(double* row, Role role) const;
+  // The share of a cell that the row's classes of terrain cover.
   double Cover(const double* row) const;
   void ScaleClasses(double* row, double factor) const;
 

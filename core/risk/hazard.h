@@ -1,4 +1,4 @@
-// A stretch of unfamiliar ground, summed up for the person who must answer for it.
+// A connected stretch of unfamiliar ground, summarised for the designer who must answer about it.
 #pragma once
 
 #include <string>
@@ -12,16 +12,17 @@ namespace ird {
 
 struct Hazard {
   Reason reason;
-  std::vector<NamedValues> grounds;  // As KeepExtremes leaves them.
+  std::vector<NamedValues> grounds;  // The feature rows that KeepExtremes keeps.
   Eigen::AlignedBox2d bounds;        // In the coordinates of a Zone. Empty where there is no grid.
 };
 
-// The cells that are joined to `state` and unfamiliar for the same features, or the nearest of
-// them. `why` gives null for a familiar state, and its results must outlast the call.
+// Flood-fills from `state` over the cells that are unfamiliar for the same features. Of a very
+// large stretch it covers only the nearest cells. `why` returns null for a familiar state, and its
+// results must outlast the call.
 Hazard SurveyHazard(const Grid& grid, int state, absl::FunctionRef<const Reason*(int)> why);
 
-// Keeps the few with the least and the most of `features`, so that if an answer makes those
-// familiar, it has very likely done so for the rest.
+// Keeps only the `grounds` with the least and the most of the first few `features`. An answer that
+// makes those familiar has very likely made the rest familiar too.
 void KeepExtremes(const std::vector<std::string>& features, std::vector<NamedValues>& grounds);
 
 // As RewardModel::Why, for a Reason's `ground`.

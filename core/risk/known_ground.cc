@@ -46,7 +46,7 @@ void KnownGround::LearnClasses(const Evidence& evidence, const Observation& obse
   const FeatureRows& seen = observation.seen;
   std::vector<int> rows;
   for (int row = 0; row < seen.size(); ++row) {
-    // Blank ground that a written proxy gave a reward shows that cells need no class.
+    // A blank row counts only under a written proxy, where it shows that cells need no class.
     const bool counts = observation.written() != nullptr || !seen.values.row(row).isZero(0);
     if (counts && seen.roles[row] == Role::kGround) rows.push_back(row);
   }
@@ -68,8 +68,8 @@ void KnownGround::AddWritten(const Evidence& evidence, const Observation& observ
           observation.counts);
 }
 
-// A list vouches only for what it names. Whatever else a cell has is replaced by what is usual, so
-// that pricing the mud on a cliff does not make the cliff familiar.
+// A list makes familiar only what it names. A cell's other features are replaced by their usual
+// values, so that pricing the mud on a cliff does not make the cliff familiar.
 void KnownGround::AddPriced(const Evidence& evidence, int index) {
   const Observation& list = *evidence.observations[index];
   const NamedValues prices = evidence.PricesOf(index);
@@ -116,7 +116,7 @@ void KnownGround::AddPriced(const Evidence& evidence, int index) {
       keep(row, list.seen.roles[i], list.counts[i]);
     }
   }
-  // A class that no cell shows by itself stands for a whole cell of it.
+  // For a priced class that none of the rows has, add a whole cell of it.
   const Flags shown = (rows.topRows(std::ssize(roles)).array() != 0).colwise().any().transpose();
   for (int f = 0; f < ground.cols(); ++f) {
     if (!named[f] || !is_class[f] || shown[f] || on_ground[f]) continue;

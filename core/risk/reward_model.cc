@@ -18,7 +18,8 @@ constexpr int kRowsPerTask = 1024;
 constexpr int kValuesPerTask = 1 << 17;
 constexpr size_t kMostBlamed = 12;
 
-// In opposite pairs, so that their mean is the prior's.
+// Draws a weight per sample for a feature that the posterior lacks. The draws come in antithetic
+// pairs, so that their mean is the prior's.
 Vector DrawFromPrior(const Posterior& posterior, const std::string& name) {
   Random random(posterior.seed(), absl::StrCat("feature ", name));
   Vector draws(posterior.weights().rows());
@@ -34,14 +35,15 @@ bool IsGeometric(Cause cause) {
 
 }  // namespace
 
-// Some rows as the posterior takes them.
+// A block of rows, judged by the fence and split into the columns that get weights.
 struct RewardModel::Reading {
   std::vector<Cause> causes;
   Matrix known;                     // By the posterior's features.
-  Matrix others;                    // The sign of each feature that the posterior lacks,
-  std::vector<int> other_features;  // which are these.
+  Matrix others;                    // The sign of each feature that the posterior lacks.
+  std::vector<int> other_features;  // The indices of those features.
   Vector blind;                     // 1 where a row's features do not say what the ground is.
-  // For unfamiliar rows: the share of the free constant that they do not get, as familiar ones do.
+  // For unfamiliar rows: 1 - row · Training::constant, the share of the free constant that the
+  // row's features do not carry. It is 0 for familiar rows.
   Vector without_constant;
 };
 
@@ -159,7 +161,7 @@ RewardModel::Reading RewardModel::Read(const FeatureRows& rows, int first, int c
   return reading;
 }
 
-// Only the columns that some row has, which spares most of the work where terrains are many.
+// Keeps only the columns that some row uses, which saves most of the work where terrains are many.
 SampleRewards RewardModel::Weigh(const FeatureRows& rows, const Reading& reading) const {
   const Posterior& posterior = *belief_->posterior;
   const Eigen::Index most = reading.known.cols() + reading.others.cols() + 2;
@@ -295,8 +297,8 @@ Reason RewardModel::WhyAll(const FeatureRows& rows, absl::Span<const int> which)
 }
 
 bool RewardModel::IsSameHazard(const Reason& own, const Reason& other) const {
-  // Raw channels stray from cell to cell, and the edge of any hazard may be new only as a
-  // combination.
+  // Which raw channels are out of range varies from cell to cell, and the edge of any hazard may be
+  // unfamiliar only as a new combination.
   if (IsGeometric(own.cause) && IsGeometric(other.cause) &&
       (other.cause == Cause::kNewCombination || belief_->fence->has_raw_features())) {
     return true;

@@ -25,7 +25,8 @@ struct Reason {
   Cause cause = Cause::kNone;
   std::vector<std::string> features;  // Those to blame. Ground of no known class may have none.
   std::string text;                   // For people, as in "slope (30, where 0 to 14 is familiar)".
-  NamedValues ground;                 // Of one row alone: its features but for 0. NaN is no data.
+  // The row's nonzero features, with NaN for no data. Set only by Why, for a single row.
+  NamedValues ground;
 
   // Adds what `other` blames and this does not.
   void Merge(const Reason& other);
@@ -37,10 +38,10 @@ struct SampleRewards {
   Matrix weights;
   Vector offsets;
   Vector constants;  // What each sample adds to every episode's return. Their mean is 0.
-  std::vector<std::string> names;  // Of the columns; empty for those that are no feature.
+  std::vector<std::string> names;  // By column; empty for a column that is not a feature.
 
   Vector Cvar(double alpha) const;
-  // By sample, of travelling `lengths` on each row.
+  // Each sample's return for travelling lengths[k] on each row k.
   Vector Returns(const Vector& lengths) const;
 };
 
@@ -52,9 +53,10 @@ class RewardModel {
   static absl::StatusOr<RewardModel> Create(std::shared_ptr<const Belief> belief, const Risk& risk,
                                             const Context& context);
 
-  // The model for that world's episodes. Where they can end, the baseline goes on being taken off
-  // until the horizon, as it would in an absorbing state with no features, so that it neither
-  // hastens the end nor puts it off. Rewards are then measured from that state's.
+  // Returns the model for the episodes of `mdp`. If it has terminal states, the baseline is still
+  // subtracted at every step from an episode's end to the horizon, as in an absorbing state with no
+  // features. So the baseline makes ending neither more nor less attractive. Rewards are then
+  // measured from that absorbing state's.
   RewardModel In(const Mdp& mdp) const;
 
   const std::shared_ptr<const Belief>& belief() const { return belief_; }
@@ -64,14 +66,15 @@ class RewardModel {
   absl::Status CheckLayers(const Site& site) const;
 
   absl::StatusOr<Assessment> Assess(const FeatureRows& rows, const Context& context) const;
-  // Whether the fence is on or not. The cause is kNone for a familiar row.
+  // Says why a row is unfamiliar, even if the fence is off. The cause is kNone for a familiar row.
   Reason Why(const FeatureRows& rows, int row) const;
-  // For the first few of `which` that differ.
+  // Merges the reasons of an even sample of the rows in `which`.
   Reason WhyAll(const FeatureRows& rows, absl::Span<const int> which) const;
-  // Whether a robot on ground that is unfamiliar for `own` meets nothing more on that for `other`.
+  // Whether a robot on ground that is unfamiliar for reason `own` meets no further hazard on ground
+  // that is unfamiliar for reason `other`.
   bool IsSameHazard(const Reason& own, const Reason& other) const;
 
-  // What Assess takes the CVaR of.
+  // Each sample's reward for each row. Assess gives the CVaR of these.
   absl::StatusOr<SampleRewards> BySample(const FeatureRows& rows, const Context& context) const;
   // The CVaR of the best training state.
   double BestReward() const;
@@ -88,8 +91,8 @@ class RewardModel {
   std::shared_ptr<const Belief> belief_;
   Risk risk_;
   std::shared_ptr<const Vector> offsets_;
-  double ending_steps_ = 0;  // The discounted horizon, where episodes can end.
-  double ended_reward_ = 0;
+  double ending_steps_ = 0;  // The discounted horizon if episodes can end, and otherwise 0.
+  double ended_reward_ = 0;  // The CVaR of a step after the episode has ended.
 };
 
 }  // namespace ird

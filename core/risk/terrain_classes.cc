@@ -8,7 +8,8 @@
 namespace ird {
 namespace {
 
-// The shares of the columns of `amounts`, which run up to 1, if some of them cover every row.
+// Looks for columns of `amounts`, each scaled to at most 1, that together cover every row. Returns
+// each column's share of a cell, or nullopt if no columns do.
 std::optional<Vector> Cover(const Matrix& amounts, const Vector& counts) {
   if (amounts.cols() == 0) return std::nullopt;
   const Vector ones = Vector::Ones(amounts.rows());

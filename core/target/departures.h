@@ -11,7 +11,7 @@
 
 namespace ird {
 
-// `target` lies within `range`.
+// `target` must lie within `range`. The result is a mixture of at most two deterministic policies.
 absl::StatusOr<std::shared_ptr<const Policy>> FewestDepartures(const Mdp& mdp,
                                                                const Quantity& quantity,
                                                                const TotalRange& range,

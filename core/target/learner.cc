@@ -23,7 +23,7 @@ struct Situation {
   int step = 0;
   int state = 0;
   double collected = 0;
-  bool over = false;  // It has taken its step in a terminal state.
+  bool over = false;  // The episode has taken its last step, in a terminal state.
 };
 
 struct Branch {
@@ -31,7 +31,7 @@ struct Branch {
   double probability = 0;
 };
 
-// Drops the last bits, in which the same rewards added in another order differ.
+// Rounds away a total's last bits, so that the same rewards added in another order compare equal.
 double Coarsen(double total) {
   int exponent = 0;
   const double fraction = std::frexp(total, &exponent);
@@ -66,7 +66,7 @@ class QTable {
     return at.step + 1 >= mdp_.horizon() || mdp_.is_terminal(at.state);
   }
 
-  // The actions that look best.
+  // Sets `actions` to the allowed actions that tie for best.
   void Greedy(const Situation& at, std::vector<int>& actions) const {
     const double* row = Find(at);
     double best = -std::numeric_limits<double>::infinity();
@@ -87,7 +87,7 @@ class QTable {
     }
   }
 
-  // Moves Q(at, action) towards what `next` promises under `next_action`.
+  // Moves Q(at, action) towards this step's reward plus Q(next, next_action).
   void Update(const Situation& at, int action, const Situation& next, int next_action,
               double rate) {
     const double sample = Own(at, action) + Value(next, Find(next), next_action);
@@ -171,7 +171,7 @@ absl::Status Train(const Mdp& mdp, const Learning& learning, QTable& table,
       preferred = greedy(next);
       table.Update(at, action, next, preferred, learning.learning_rate);
       at = next;
-      // Its arrays double as they grow.
+      // Ask for memory each time the table doubles, as its arrays do.
       if (table.size() >= 2 * size_with_room) {
         size_with_room = table.size();
         IRD_RETURN_IF_ERROR(context.MakeRoom(2 * table.bytes()));
@@ -198,7 +198,8 @@ std::vector<Branch> Thin(const std::vector<Branch>& branches, Random& random) {
   return kept;
 }
 
-// One greedy step from every branch. Those that meet in a state with the same total are merged.
+// Takes one greedy step from every branch, and adds it to `visits`. Merges the branches that reach
+// the same state with the same total.
 std::vector<Branch> Advance(const Mdp& mdp, const QTable& table,
                             const std::vector<Branch>& branches, std::vector<StateAction>& visits) {
   std::vector<Branch> next;

@@ -17,8 +17,8 @@ inline constexpr int64_t kMaxQValues = 1 << 24;
 
 struct Learning {
   enum class Method {
-    // Learns the expected total. Picks, and bootstraps from, the action that puts it nearest the
-    // target.
+    // Learns the expected total. Picks, and bootstraps from, the action whose expected total is
+    // nearest the target.
     kIndifferent,
     kOrdinary,  // Maximises the expectation of -|total - target|.
   };
@@ -34,12 +34,12 @@ struct Learning {
 };
 
 struct Outcomes {
-  Occupancy occupancy;   // With the total's deviation. The final states are in order.
-  bool sampled = false;  // Estimated from a sample of the outcomes, where there were too many.
+  Occupancy occupancy;   // Has `total_stddev` set, and its final states in order.
+  bool sampled = false;  // Whether the outcomes were so many that they were sampled.
 };
 
-// Learns from simulated episodes, then gives the outcomes of acting greedily, with ties at even
-// odds. `learning` has passed its Check.
+// Learns from simulated episodes, then returns the outcomes of acting greedily, with ties broken
+// uniformly at random. `learning` must have passed its Check.
 absl::StatusOr<Outcomes> Learn(const Mdp& mdp, const Quantity& quantity, double target,
                                const Learning& learning, const Context& context);
 

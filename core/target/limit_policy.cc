@@ -16,8 +16,8 @@ namespace {
 // Actions tie when their values differ by less than this share of the terms that made them.
 constexpr double kTie = 1e-13;
 
-// What lies ahead of a state: the best expected total, and the most entropy to be had with it,
-// measured from a random agent's.
+// The value of a state or action: the best expected total from there, and the most entropy among
+// the policies that reach it, measured from a uniformly random agent's.
 struct Prospect {
   double total = 0;
   double entropy = 0;

@@ -27,8 +27,8 @@ absl::StatusOr<TotalRange> TotalRange::Of(const Mdp& mdp, const Quantity& quanti
     }
   }
   range.step_width_ = most - least;
-  // A sum of H terms loses up to H roundings of itself, and one that cancels loses some of its
-  // terms'.
+  // A sum of H terms has up to H rounding errors relative to itself. If the terms cancel, the error
+  // is instead relative to their size, which `least_rounding_` covers.
   constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
   range.relative_rounding_ = std::max(1e-12, 4 * kEpsilon * mdp.horizon());
   range.least_rounding_ = 64 * kEpsilon * std::max({range.width(), -least, most});

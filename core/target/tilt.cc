@@ -18,7 +18,7 @@ namespace ird {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-// Beyond this, λ × reward leaves no digits for the entropy, and the policy is its limit.
+// Beyond this position, the entropy is lost in the rounding of λ × reward, so λ counts as infinite.
 constexpr double kFarthest = 40;
 constexpr int kInterpolationPoints = 6;
 
@@ -60,7 +60,7 @@ class Search {
   }
 
   LaneValues Next() {
-    // Modest, since one lane that overshoots sends the whole sweep into the slow log domain.
+    // Small steps, since one lane that overshoots sends the whole sweep into the slow log domain.
     const LaneValues outwards(0.3, 0.6, 0.9, 1.2, 1.5, 1.9, 2.4, 3);
     if (std::isinf(above_.position)) return below_.position + outwards;
     if (std::isinf(below_.position)) return above_.position - outwards;
@@ -77,7 +77,7 @@ class Search {
  private:
   double Miss(const Trial& trial) const { return std::abs(trial.total - target_); }
 
-  // Straightens the two tails, in which the total creeps up on an end of the range.
+  // Makes the total nearly linear in the two tails, where it slowly approaches an end of the range.
   double Logit(double total) const {
     return std::log((total - range_.lowest().value) / (range_.highest().value - total));
   }

@@ -10,10 +10,10 @@ namespace ird {
 
 struct Tilt {
   double lambda = 0;  // Infinite at the ends of the range.
-  int sweeps = 0;     // What the search took.
+  int sweeps = 0;     // How many sweeps the search took.
 };
 
-// `target` lies within `range`.
+// `target` must lie within `range`.
 absl::StatusOr<Tilt> FindTilt(const Mdp& mdp, const Quantity& quantity, const TotalRange& range,
                               double target, const Context& context);
 
