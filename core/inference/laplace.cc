@@ -44,7 +44,7 @@ class Newton {
   }
 
   // The log density that a full step would gain if the fit were exact.
-  double Promise() const { return 0.5 * (fit_.root.transpose() * gradient_).squaredNorm(); }
+  double PredictedGain() const { return 0.5 * (fit_.root.transpose() * gradient_).squaredNorm(); }
 
   // A line search: tries a step length in each lane, then shorter ones until the log density rises.
   // Returns the rise.
@@ -111,7 +111,7 @@ absl::StatusOr<Gaussian> FitAtMode(const Density& density, const Gaussian& start
                                           "the features, the weights and the "
                                           "prior nearer to 1"));
     }
-    const bool moved = newton.Promise() > kCloseEnough && newton.Step() > kCloseEnough / 10;
+    const bool moved = newton.PredictedGain() > kCloseEnough && newton.Step() > kCloseEnough / 10;
     if (!moved && round > 0) break;
   }
   return newton.fit();

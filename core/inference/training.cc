@@ -22,7 +22,7 @@ Vector Magnitudes(const Matrix& rows) {
 }
 
 // Solves rows × x = targets. Returns zeros if there is no exact solution.
-Vector Solve(const Matrix& rows, const Vector& targets) {
+Vector SolveExactly(const Matrix& rows, const Vector& targets) {
   const Vector solution = LeastSquares(rows, targets);
   const bool exact = (rows * solution - targets).isZero(1e-6);
   // Round tiny weights to 0, or rounding error would be taken for a share of terrain.
@@ -103,7 +103,7 @@ void FindConstant(const Evidence& evidence, Training& training) {
     for (int i = 0; i < rows.rows(); ++i) {
       if (shares[i] > 0.5 && !rows.row(i).isZero(0)) uncovered.push_back(i);
     }
-    training.constant += Solve(rows(uncovered, kAll), shares(uncovered));
+    training.constant += SolveExactly(rows(uncovered, kAll), shares(uncovered));
     known = known || Magnitudes(rows).array() > 0;
     if (observation->price_list() == nullptr) continue;
     for (const int f : Positions(observation->price_list()->unmapped, evidence.names)) {
@@ -303,6 +303,6 @@ bool AreFewAndNoisy(const Matrix& rows) {
   return rows.rows() >= 16 && rows.rows() <= 1.2 * dense && dense >= 0.9 * used;
 }
 
-Vector ConstantWeights(const Matrix& rows) { return Solve(rows, Vector::Ones(rows.rows())); }
+Vector ConstantWeights(const Matrix& rows) { return SolveExactly(rows, Vector::Ones(rows.rows())); }
 
 }  // namespace ird

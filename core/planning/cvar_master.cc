@@ -11,10 +11,22 @@
 namespace ird {
 namespace {
 
+// The adversary of a single policy: equal weights on its worst samples.
+Vector WorstSamples(const Vector& returns, double alpha) {
+  const double tail = TailSize(returns.size(), alpha);
+  const auto whole = std::min(static_cast<Eigen::Index>(tail), returns.size() - 1);
+  std::vector<int> order(returns.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::nth_element(order, order.begin() + whole, {}, [&](int i) { return returns[i]; });
+  Vector weights = Vector::Zero(returns.size());
+  for (Eigen::Index i = 0; i <= whole; ++i) weights[order[i]] = std::min(tail - i, 1.0) / tail;
+  return weights;
+}
+
 // Solves the adversary's problem: minimise z such that z ≥ returns.row(k) · q for every k, with q
 // in [0, 1] summing to `tail`. This form has a constraint per policy, not per sample, and the
-// constraints' duals are the lottery's shares. `start` is the CVaR of each policy.
-absl::StatusOr<Lottery> SolveWithClp(const Matrix& returns, double alpha, const Vector& start) {
+// constraints' duals are the lottery's shares. `cvars` is by policy.
+absl::StatusOr<Lottery> SolveWithClp(const Matrix& returns, double alpha, const Vector& cvars) {
   const int policies = static_cast<int>(returns.rows()), samples = static_cast<int>(returns.cols());
   const double tail = TailSize(samples, alpha);
   // Normalise the returns, since Clp's tolerances are absolute.
@@ -46,7 +58,7 @@ absl::StatusOr<Lottery> SolveWithClp(const Matrix& returns, double alpha, const 
   model.setDualTolerance(1e-9);
   // Start from the best single policy's answer, which is dual feasible.
   Eigen::Index best = 0;
-  start.maxCoeff(&best);
+  cvars.maxCoeff(&best);
   const Vector worst = WorstSamples(returns.row(best), alpha);
   int edge = -1;
   model.createStatus();
@@ -72,17 +84,6 @@ absl::StatusOr<Lottery> SolveWithClp(const Matrix& returns, double alpha, const 
 }
 
 }  // namespace
-
-Vector WorstSamples(const Vector& returns, double alpha) {
-  const double tail = TailSize(returns.size(), alpha);
-  const auto whole = std::min(static_cast<Eigen::Index>(tail), returns.size() - 1);
-  std::vector<int> order(returns.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::nth_element(order, order.begin() + whole, {}, [&](int i) { return returns[i]; });
-  Vector weights = Vector::Zero(returns.size());
-  for (Eigen::Index i = 0; i <= whole; ++i) weights[order[i]] = std::min(tail - i, 1.0) / tail;
-  return weights;
-}
 
 absl::StatusOr<Lottery> BestLottery(const Matrix& returns, double alpha) {
   Vector values(returns.rows());

@@ -20,7 +20,4 @@ struct Lottery {
 // `returns` is policy by sample.
 absl::StatusOr<Lottery> BestLottery(const Matrix& returns, double alpha);
 
-// The adversary of a single policy: equal weights on its worst samples.
-Vector WorstSamples(const Vector& returns, double alpha);
-
 }  // namespace ird

@@ -17,9 +17,10 @@ namespace {
 constexpr size_t kMostDrivers = 8;
 
 // How each kind's reward varies over the samples, measured from the best training state's.
-struct Doubts {
-  static absl::StatusOr<Doubts> Of(const FeatureTable& features,
-                                   std::shared_ptr<const Belief> belief, const Context& context) {
+struct RewardVariance {
+  static absl::StatusOr<RewardVariance> Of(const FeatureTable& features,
+                                           std::shared_ptr<const Belief> belief,
+                                           const Context& context) {
     IRD_ASSIGN_OR_RETURN(
         const RewardModel model,
         RewardModel::Create(std::move(belief), {.baseline = Baseline::kBestState}, context));
@@ -34,8 +35,8 @@ struct Doubts {
         Multiply(rewards.rows, Covariance(rewards.weights)).cwiseProduct(rewards.rows);
     // Subtract the rounding error of large terms that cancel, so that it is not taken for variance.
     const Vector variances = parts.rowwise().sum() - 1e-13 * parts.cwiseAbs().rowwise().sum();
-    return Doubts{std::move(assessment.unfamiliar), variances.cwiseMax(0).cwiseSqrt(),
-                  parts.leftCols(width), std::move(rewards.names)};
+    return RewardVariance{std::move(assessment.unfamiliar), variances.cwiseMax(0).cwiseSqrt(),
+                          parts.leftCols(width), std::move(rewards.names)};
   }
 
   std::vector<uint8_t> unfamiliar;
@@ -47,16 +48,16 @@ struct Doubts {
 // Groups the kinds by what is to blame for them. A group's risk is the variance that it adds to a
 // plan which travels `lengths` on each kind. Unfamiliar kinds off the plan are listed with share 0.
 std::vector<RiskDriver> FindDrivers(const FeatureTable& features, const RewardModel& model,
-                                    const Doubts& doubts, const Vector& lengths) {
+                                    const RewardVariance& variance, const Vector& lengths) {
   constexpr size_t kMostKinds = 500;
   std::vector<int> kinds;
   for (int kind = 0; kind < features.kind_count(); ++kind) {
     const bool matters =
-        lengths[kind] > 0 || (doubts.unfamiliar[kind] != 0 && features.counts()[kind] > 0);
-    if (matters && doubts.deviations[kind] > 0) kinds.push_back(kind);
+        lengths[kind] > 0 || (variance.unfamiliar[kind] != 0 && features.counts()[kind] > 0);
+    if (matters && variance.deviations[kind] > 0) kinds.push_back(kind);
   }
   std::ranges::stable_sort(kinds, std::greater(), [&](int kind) {
-    return std::pair(doubts.unfamiliar[kind], lengths[kind] * doubts.deviations[kind]);
+    return std::pair(variance.unfamiliar[kind], lengths[kind] * variance.deviations[kind]);
   });
   kinds.resize(std::min(kinds.size(), kMostKinds));
 
@@ -64,12 +65,12 @@ std::vector<RiskDriver> FindDrivers(const FeatureTable& features, const RewardMo
   std::map<std::pair<Cause, std::vector<std::string>>, double> groups;
   for (const int kind : kinds) {
     Reason reason = model.Why(features.distinct(), kind);
-    if (reason.cause == Cause::kNone && !doubts.names.empty()) {
+    if (reason.cause == Cause::kNone && !variance.names.empty()) {
       int column = 0;
-      doubts.parts.row(kind).cwiseAbs().maxCoeff(&column);
-      reason.features = {doubts.names[column]};
+      variance.parts.row(kind).cwiseAbs().maxCoeff(&column);
+      reason.features = {variance.names[column]};
     }
-    groups[{reason.cause, std::move(reason.features)}] += lengths[kind] * doubts.deviations[kind];
+    groups[{reason.cause, std::move(reason.features)}] += lengths[kind] * variance.deviations[kind];
   }
   double total = 0;
   for (const auto& [key, deviation] : groups) total += deviation * deviation;
@@ -100,8 +101,9 @@ absl::StatusOr<Explanation> Explain(const Mdp& mdp, const RewardModel& model, co
   explanation.cost_of_caution =
       std::max(explanation.mean_plan_return.mean - explanation.plan_return.mean, 0.0);
   if (model.belief()->fence) {
-    IRD_ASSIGN_OR_RETURN(const Doubts doubts, Doubts::Of(features, model.belief(), context));
-    explanation.drivers = FindDrivers(features, model, doubts, bold_lengths);
+    IRD_ASSIGN_OR_RETURN(const RewardVariance variance,
+                         RewardVariance::Of(features, model.belief(), context));
+    explanation.drivers = FindDrivers(features, model, variance, bold_lengths);
   }
   return explanation;
 }
@@ -109,17 +111,18 @@ absl::StatusOr<Explanation> Explain(const Mdp& mdp, const RewardModel& model, co
 absl::StatusOr<Uncertainty> MapUncertainty(const Mdp& mdp, std::shared_ptr<const Belief> belief,
                                            const Context& context) {
   const FeatureTable& features = mdp.features();
-  IRD_ASSIGN_OR_RETURN(const Doubts doubts, Doubts::Of(features, std::move(belief), context));
+  IRD_ASSIGN_OR_RETURN(const RewardVariance variance,
+                       RewardVariance::Of(features, std::move(belief), context));
   Uncertainty uncertainty{.deviations = std::vector<float>(mdp.state_count()),
-                          .unfamiliar_states = UnfamiliarStates(mdp, doubts.unfamiliar)};
+                          .unfamiliar_states = UnfamiliarStates(mdp, variance.unfamiliar)};
   for (int state = 0; state < mdp.state_count(); ++state) {
     if (mdp.grid() != nullptr && mdp.grid()->Is(state, Grid::kBlocked)) continue;
     for (int action = 0; action < features.stride(); ++action) {
       const int kind = features.kind(state, action);
       const double deviation =
-          std::min<double>(doubts.deviations[kind], std::numeric_limits<float>::max());
+          std::min<double>(variance.deviations[kind], std::numeric_limits<float>::max());
       uncertainty.deviations[state] = std::max<float>(uncertainty.deviations[state], deviation);
-      if (doubts.unfamiliar[kind] == 0) {
+      if (variance.unfamiliar[kind] == 0) {
         uncertainty.familiar_limit = std::max(uncertainty.familiar_limit, deviation);
       }
     }

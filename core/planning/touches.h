@@ -28,7 +28,6 @@ class Touches {
   Touches(const Mdp& mdp, const RewardModel& model, const std::vector<uint8_t>& unfamiliar);
 
   bool empty() const { return touches_.values.empty(); }
-  double tolerance() const { return tolerance_; }
   double Expected(const Occupancy& occupancy) const;
 
   // The best policy for `reward` minus `penalty` per touch. Its value includes the penalties.

@@ -58,15 +58,15 @@ Vector DrawBlend(const std::vector<Probe>& probes, int varied, int samples, Rand
 }
 
 // The kind of state on which to price `feature`: of the kinds that have it, one with the fewest
-// unfamiliar features, and of those, the one with the most of it. `strange` is 1 for each
+// unfamiliar features, and of those, the one with the most of it. `is_unfamiliar` is 1 for each
 // unfamiliar feature.
-int HostOf(const FeatureTable& features, int feature, const Vector& strange) {
+int KindToPrice(const FeatureTable& features, int feature, const Vector& is_unfamiliar) {
   int host = 0;
   std::pair<double, double> best = {HUGE_VAL, 0};
   for (int kind = 0; kind < features.kind_count(); ++kind) {
     const auto row = features.rows().row(kind);
     if (row[feature] == 0 || features.counts()[kind] == 0) continue;
-    const std::pair rank(row.cwiseSign().cwiseAbs().dot(strange), -std::abs(row[feature]));
+    const std::pair rank(row.cwiseSign().cwiseAbs().dot(is_unfamiliar), -std::abs(row[feature]));
     if (rank < best) host = kind;
     best = std::min(best, rank);
   }
@@ -112,8 +112,9 @@ std::vector<Candidates> PriceCandidates(const Knowledge& knowledge) {
   const Matrix& weights = knowledge.weights;
   const Vector mean = weights.colwise().mean();
   const Vector magnitudes = features.Magnitudes();
-  Vector strange = Vector::Zero(mean.size());
-  for (const std::string& name : knowledge.unfamiliar_features) strange[*features.Find(name)] = 1;
+  Vector is_unfamiliar = Vector::Zero(mean.size());
+  for (const std::string& name : knowledge.unfamiliar_features)
+    is_unfamiliar[*features.Find(name)] = 1;
 
   std::vector<int> least_known(mean.size());
   std::iota(least_known.begin(), least_known.end(), 0);
@@ -124,13 +125,13 @@ std::vector<Candidates> PriceCandidates(const Knowledge& knowledge) {
 
   std::vector<Candidates> sets;
   for (const int feature : least_known) {
-    const int kind = HostOf(features, feature, strange);
+    const int kind = KindToPrice(features, feature, is_unfamiliar);
     const Vector host = features.rows().row(kind);
     Candidates& set = sets.emplace_back();
-    Vector base = mean.cwiseProduct(Vector::Ones(mean.size()) - strange);
+    Vector base = mean.cwiseProduct(Vector::Ones(mean.size()) - is_unfamiliar);
     for (int other = 0; other < mean.size(); ++other) {
       if (magnitudes[other] == 0) continue;
-      if (strange[other] == 0 || host[other] != 0) {
+      if (is_unfamiliar[other] == 0 || host[other] != 0) {
         set.named.push_back(features.names()[other]);
       } else {  // Not part of the answer: this only keeps the routes shown off that feature.
         base[other] = kShunned * scale.typical_cost() / magnitudes[other];

@@ -46,21 +46,23 @@ std::vector<int> DistinctBehaviors(const std::vector<int>& list, const Matrix& t
 // of each unfamiliar feature as their maximum-entropy agent does. Otherwise a designer who picks a
 // path round lava could be taken to have picked an agent that sometimes crosses it. Keeps them all
 // if fewer than two pass.
-absl::StatusOr<std::vector<int>> TrueToLife(const std::vector<int>& list, const Matrix& weights,
-                                            const Matrix& totals, const Mdp& mdp,
-                                            const Knowledge& knowledge, const Context& context) {
+absl::StatusOr<std::vector<int>> KeepConsistentWithAgent(const std::vector<int>& list,
+                                                         const Matrix& weights,
+                                                         const Matrix& totals, const Mdp& mdp,
+                                                         const Knowledge& knowledge,
+                                                         const Context& context) {
   const FeatureTable& features = mdp.features();
-  const std::vector<int> strange = Positions(knowledge.unfamiliar_features, features.names());
-  if (strange.empty()) return list;
-  const Eigen::ArrayXd step = features.Magnitudes()(strange);
+  const std::vector<int> unfamiliar = Positions(knowledge.unfamiliar_features, features.names());
+  if (unfamiliar.empty()) return list;
+  const Eigen::ArrayXd step = features.Magnitudes()(unfamiliar);
   std::vector<int> kept;
   for (const int candidate : list) {
     const RewardTable reward =
         features.Tabulate(features.rows() * weights.row(candidate).transpose());
     IRD_ASSIGN_OR_RETURN(const Optimum optimum, ValueIteration(mdp, reward, context));
     IRD_ASSIGN_OR_RETURN(const Occupancy occupancy, Occupy(mdp, *optimum.policy, context));
-    const Eigen::ArrayXd shown = occupancy.FeatureTotals(mdp)(strange);
-    const Eigen::ArrayXd meant = totals(candidate, strange);
+    const Eigen::ArrayXd shown = occupancy.FeatureTotals(mdp)(unfamiliar);
+    const Eigen::ArrayXd meant = totals(candidate, unfamiliar);
     if (((meant - shown).abs() <= 0.01 * step + 0.25 * shown.abs()).all())
       kept.push_back(candidate);
   }
@@ -82,8 +84,8 @@ struct Behaviors {
   std::vector<int> distinct;
 };
 
-absl::StatusOr<Behaviors> Behave(const World& world, const Candidates& candidates, double scale,
-                                 const Knowledge& knowledge, const Context& context) {
+absl::StatusOr<Behaviors> RunAgents(const World& world, const Candidates& candidates, double scale,
+                                    const Knowledge& knowledge, const Context& context) {
   Behaviors behaviors{.distinct = std::vector<int>(candidates.weights.rows())};
   std::iota(behaviors.distinct.begin(), behaviors.distinct.end(), 0);
   if (world.is_site()) {
@@ -94,8 +96,9 @@ absl::StatusOr<Behaviors> Behave(const World& world, const Candidates& candidate
     IRD_ASSIGN_OR_RETURN(SoftSweep::Agents agents,
                          sweep.RunAll(scale * candidates.weights, context));
     behaviors.totals = std::move(agents.totals);
-    IRD_ASSIGN_OR_RETURN(behaviors.distinct, TrueToLife(behaviors.distinct, candidates.weights,
-                                                        behaviors.totals, mdp, knowledge, context));
+    IRD_ASSIGN_OR_RETURN(behaviors.distinct,
+                         KeepConsistentWithAgent(behaviors.distinct, candidates.weights,
+                                                 behaviors.totals, mdp, knowledge, context));
   }
   behaviors.distinct = DistinctBehaviors(behaviors.distinct, behaviors.totals,
                                          kVisibleSteps * world.features().Magnitudes());
@@ -111,7 +114,7 @@ absl::StatusOr<std::pair<Question, double>> AskFrom(const Candidates& candidates
   const double sharpness = knowledge.belief->posterior->pick_sharpness();
   const double scale = kDecisiveness * sharpness;
   IRD_ASSIGN_OR_RETURN(const Behaviors behaviors,
-                       Behave(world, candidates, scale, knowledge, context));
+                       RunAgents(world, candidates, scale, knowledge, context));
   const Matrix totals = sharpness * behaviors.totals(behaviors.distinct, kAll);
   const Matrix contested = Multiply(totals, knowledge.contested_weights.transpose());
   std::vector<int> list = options.random || totals.rows() <= options.choice_count

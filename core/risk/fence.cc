@@ -83,7 +83,7 @@ absl::StatusOr<Fence> Fence::Create(const Posterior& posterior, const Limits& li
     known.AddSettled(evidence, *observation, settled);
     IRD_ASSIGN_OR_RETURN(fence, Around(known, posterior, context));
   }
-  IRD_RETURN_IF_ERROR(fence.Limit(evidence.names, limits));
+  IRD_RETURN_IF_ERROR(fence.ApplyLimits(evidence.names, limits));
   return fence;
 }
 
@@ -184,7 +184,7 @@ std::vector<int> Fence::FindSettled(const Posterior& posterior, const Observatio
   return some;
 }
 
-absl::Status Fence::Limit(const std::vector<std::string>& names, const Limits& limits) {
+absl::Status Fence::ApplyLimits(const std::vector<std::string>& names, const Limits& limits) {
   for (const auto& [name, bounds] : limits.bounds) {
     IRD_RETURN_IF_ERROR(CheckNoTypo(name, names, "limits"));
     const int f = Positions({name}, names)[0];
@@ -230,7 +230,7 @@ Cause Fence::JudgeValue(int feature, double value, Role role) const {
   return noise ? Cause::kNone : Cause::kOutOfRange;
 }
 
-Cause Fence::Complete(double* row, Role role) const {
+Cause Fence::JudgeWithoutEllipsoid(double* row, Role role) const {
   const Region& region = RegionOf(role);
   const int width = static_cast<int>(region.low.size());
   Cause cause = Cause::kNone;
@@ -264,7 +264,7 @@ std::vector<Cause> Fence::Judge(Matrix& rows, absl::Span<const Role> roles) cons
   Matrix taken = rows, blends(rows.rows(), rows.cols());
   std::vector<int> ends;
   for (int row = 0; row < rows.rows(); ++row) {
-    causes[row] = Complete(&taken(row, 0), roles[row]);
+    causes[row] = JudgeWithoutEllipsoid(&taken(row, 0), roles[row]);
     const double cover = Cover(&taken(row, 0));
     if (roles[row] != Role::kGround) {
       ends.push_back(row);

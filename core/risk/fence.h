@@ -88,11 +88,11 @@ class Fence {
                                  double margin_factor, const Context& context) const;
   // Returns the unfamiliar rows of `pick` whose reward the picks have settled.
   std::vector<int> FindSettled(const Posterior& posterior, const Observation& pick) const;
-  absl::Status Limit(const std::vector<std::string>& names, const Limits& limits);
+  absl::Status ApplyLimits(const std::vector<std::string>& names, const Limits& limits);
 
   const Region& RegionOf(Role role) const { return role == Role::kGround ? ground_ : ends_; }
   // Applies every test but the ellipsoid's. Sets noise below 0 to 0, in place.
-  Cause Complete(double* row, Role role) const;
+  Cause JudgeWithoutEllipsoid(double* row, Role role) const;
   // Rewrites a row for the ellipsoid's test: scales overlaid classes back to a whole cell, and
   // clamps features that have a limit to their seen range.
   void Blend(double* row, Role role) const;

@@ -18,7 +18,7 @@ constexpr double kTie = 1e-13;
 
 // The value of a state or action: the best expected total from there, and the most entropy among
 // the policies that reach it, measured from a uniformly random agent's.
-struct Prospect {
+struct TotalAndEntropy {
   double total = 0;
   double entropy = 0;
 };
@@ -26,52 +26,52 @@ struct Prospect {
 class BestWithMostEntropy final : public Policy {
  public:
   BestWithMostEntropy(Mdp mdp, RewardTable reward)
-      : mdp_(std::move(mdp)), reward_(std::move(reward)), prospects_(mdp_.horizon() + 1) {}
+      : mdp_(std::move(mdp)), reward_(std::move(reward)), values_(mdp_.horizon() + 1) {}
 
   absl::Status Solve(const Context& context) {
     const int states = mdp_.state_count();
     std::vector<double> probabilities(mdp_.action_count());
     Pacer pacer;
-    prospects_.back().resize(states);
+    values_.back().resize(states);
     for (int step = mdp_.horizon() - 1; step > 0; --step) {
       IRD_RETURN_IF_ERROR(pacer.Check(context, mdp_.transition_count()));
-      prospects_[step].reserve(states);
+      values_[step].reserve(states);
       for (int state = 0; state < states; ++state) {
-        prospects_[step].push_back(Back(step, state, absl::MakeSpan(probabilities)));
+        values_[step].push_back(BackUp(step, state, absl::MakeSpan(probabilities)));
       }
     }
     return absl::OkStatus();
   }
 
   void Probabilities(int step, int state, absl::Span<double> out) const override {
-    Back(step, state, out);
+    BackUp(step, state, out);
   }
 
  private:
-  Prospect Back(int step, int state, absl::Span<double> probabilities) const {
-    const std::vector<Prospect>& ahead = prospects_[step + 1];
-    absl::InlinedVector<Prospect, 8> actions(probabilities.size());
+  TotalAndEntropy BackUp(int step, int state, absl::Span<double> probabilities) const {
+    const std::vector<TotalAndEntropy>& ahead = values_[step + 1];
+    absl::InlinedVector<TotalAndEntropy, 8> actions(probabilities.size());
     double best = -std::numeric_limits<double>::infinity();
     double slack = 0;
     for (int action = 0; action < std::ssize(actions); ++action) {
-      Prospect& prospect = actions[action];
-      prospect.total = mdp_.length(state, action) * reward_.at(state, action);
-      double gross = std::abs(prospect.total);
+      TotalAndEntropy& value = actions[action];
+      value.total = mdp_.length(state, action) * reward_.at(state, action);
+      double gross = std::abs(value.total);
       mdp_.ForEachOutcome(state, action, [&](int next, double chance) {
         chance *= mdp_.discount();
-        prospect.total += chance * ahead[next].total;
-        prospect.entropy += chance * ahead[next].entropy;
+        value.total += chance * ahead[next].total;
+        value.entropy += chance * ahead[next].entropy;
         gross += chance * std::abs(ahead[next].total);
       });
-      if (prospect.total > best) {
-        best = prospect.total;
+      if (value.total > best) {
+        best = value.total;
         slack = kTie * gross;
       }
     }
 
     double most = -std::numeric_limits<double>::infinity();
-    for (const Prospect& prospect : actions) {
-      if (prospect.total >= best - slack) most = std::max(most, prospect.entropy);
+    for (const TotalAndEntropy& value : actions) {
+      if (value.total >= best - slack) most = std::max(most, value.entropy);
     }
     double sum = 0;
     for (int action = 0; action < std::ssize(actions); ++action) {
@@ -84,14 +84,15 @@ class BestWithMostEntropy final : public Policy {
 
   Mdp mdp_;
   RewardTable reward_;
-  std::vector<std::vector<Prospect>> prospects_;  // By step and state.
+  std::vector<std::vector<TotalAndEntropy>> values_;  // By step and state.
 };
 
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Policy>> LimitPolicy(const Mdp& mdp, RewardTable reward,
                                                           const Context& context) {
-  IRD_RETURN_IF_ERROR(context.MakeRoom(sizeof(Prospect) * mdp.horizon() * mdp.state_count()));
+  IRD_RETURN_IF_ERROR(
+      context.MakeRoom(sizeof(TotalAndEntropy) * mdp.horizon() * mdp.state_count()));
   auto policy = std::make_shared<BestWithMostEntropy>(mdp, std::move(reward));
   IRD_RETURN_IF_ERROR(policy->Solve(context));
   return std::shared_ptr<const Policy>(std::move(policy));
