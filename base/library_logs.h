@@ -1,11 +1,11 @@
-// What Protobuf would log also comes back as an error, so programs turn its log off.
+// Turns off Protobuf's own logging. Whatever it would log is also returned as an error.
 #pragma once
 
 #include <mutex>
 
 #include "google/protobuf/stubs/common.h"
 
-#if GOOGLE_PROTOBUF_VERSION >= 4022000  // From then on it logs through Abseil, as gRPC came to.
+#if GOOGLE_PROTOBUF_VERSION >= 4022000  // Protobuf 22 and later log through Abseil.
 #define IRD_LIBRARIES_LOG_THROUGH_ABSEIL
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"

@@ -1,4 +1,4 @@
-// How errors are worded and passed on.
+// Builds absl::Status errors in the project's conventions, and passes them up the stack.
 #pragma once
 
 #include <string>
@@ -14,8 +14,8 @@
 
 namespace ird {
 
-// What a program may act on travels beside the message, as payloads under these keys. The server
-// sends them as the fields of ird.v1.Error, whose comments list the reasons.
+// The machine-readable parts of an error are payloads under these keys. The server sends them as
+// the fields of ird.v1.Error, whose comments list the reasons.
 inline constexpr char kReasonKey[] = "ird/reason";
 inline constexpr char kFieldKey[] = "ird/field";
 inline constexpr char kFeaturesKey[] = "ird/features";
@@ -27,11 +27,12 @@ inline absl::Status With(absl::Status status, absl::string_view key, absl::strin
   return status;
 }
 
-// Empty if there is none.
+// Returns "" if `status` has no payload under `key`.
 inline std::string PayloadOf(const absl::Status& status, absl::string_view key) {
   return std::string(status.GetPayload(key).value_or(absl::Cord()));
 }
 
+// Attaches a reason, such as "NO_WAY", and the names of any features to blame.
 inline absl::Status Because(absl::string_view reason, absl::Status status,
                             const std::vector<std::string>& features = {}) {
   if (!features.empty()) status = With(status, kFeaturesKey, absl::StrJoin(features, "\n"));
@@ -42,7 +43,7 @@ inline std::vector<std::string> FeaturesOf(const absl::Status& status) {
   return absl::StrSplit(PayloadOf(status, kFeaturesKey), '\n', absl::SkipEmpty());
 }
 
-// The same code and payloads, in other words.
+// Replaces the message, and keeps the code and the payloads.
 template <typename... Words>
 absl::Status Reword(const absl::Status& status, const Words&... words) {
   absl::Status reworded(status.code(), absl::StrCat(words...));
@@ -51,20 +52,21 @@ absl::Status Reword(const absl::Status& status, const Words&... words) {
   return reworded;
 }
 
-// A refusal of bad input, as "<field>: <value and rule>".
+// An INVALID_ARGUMENT error, worded "<field>: <value and rule>".
 template <typename... Words>
 absl::Status Invalid(absl::string_view field, const Words&... words) {
   return With(absl::InvalidArgumentError(absl::StrCat(field, ": ", words...)), kFieldKey, field);
 }
 
-// Makes the field of such a refusal relative to the message that holds `parent`.
+// Prefixes the field path of an INVALID_ARGUMENT error with "<parent>.". Other statuses are
+// returned unchanged.
 inline absl::Status Within(absl::string_view parent, absl::Status status) {
   if (!absl::IsInvalidArgument(status)) return status;
   return With(Reword(status, parent, ".", status.message()), kFieldKey,
               absl::StrCat(parent, ".", PayloadOf(status, kFieldKey)));
 }
 
-// A refusal for want of room, which the same call may find later.
+// A RESOURCE_EXHAUSTED error that tells the client to retry shortly.
 template <typename... Words>
 absl::Status Busy(const Words&... words) {
   return With(Because("BUSY", absl::ResourceExhaustedError(absl::StrCat(words...))), kRetryKey,

@@ -24,7 +24,7 @@ Character TakeCharacter(absl::string_view& text) {
 }
 
 bool IsVisible(int32_t code) {
-  if (code == 0x200C || code == 0x200D) return true;   // Joiners, which some scripts spell with.
+  if (code == 0x200C || code == 0x200D) return true;   // Joiners, which some scripts need.
   if (code == 0xFFFE || code == 0xFFFF) return false;  // Not allowed in XML, and so in SVG.
   const utf8proc_category_t category = utf8proc_category(code);
   return category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_CF &&

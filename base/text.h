@@ -9,16 +9,17 @@ namespace ird {
 
 bool IsUtf8(absl::string_view text);
 
-// Spells out what a terminal would obey or hide: control characters and stray bytes as \xNN, and
-// invisible characters, such as those that reverse the writing, as \uNNNN.
+// Escapes what a terminal would interpret or hide: control characters and invalid bytes as \xNN,
+// and invisible characters, such as bidirectional overrides, as \uNNNN.
 std::string Printable(absl::string_view text);
 
-// The same in quotes, and cut short after `longest` characters.
+// Like Printable, but in quotes, and cut short after `longest` characters.
 std::string Quoted(absl::string_view text, int longest = 60);
 
+// Removes the last UTF-8 character. `text` must not be empty.
 void DropLastCharacter(std::string& text);
 
-// In a terminal's columns.
+// The number of terminal columns that `text` takes.
 int TextWidth(absl::string_view text);
 
 }  // namespace ird

@@ -16,7 +16,8 @@ int64_t Capacity::max_request_bytes() const {
   return std::min<int64_t>(kMaxMessageBytes, memory_bytes / 4);
 }
 
-// There are more places than threads, so that a few long calls do not hold up all the short ones.
+// Most gates have more places than there are threads, so that a few long calls do not hold up all
+// the short ones.
 Backend::Backend(Store& store, const Capacity& capacity)
     : store(store),
       capacity(capacity),

@@ -1,4 +1,5 @@
-// What all the calls of one server share.
+// The state that all the calls of one server share: the store, the compute pool, the cache, the
+// queues and the fleet.
 #pragma once
 
 #include <cstdint>
@@ -33,11 +34,13 @@ class Backend {
 
   Fleet& fleet() const { return *fleet_; }
 
-  // The threads of background work. They last only while some is running: see Call.
+  // The pool for Call::RunInBackground. It exists only while some call holds it, because its
+  // threads may drop to idle priority and cannot be raised again.
   std::shared_ptr<ThreadPool> BackgroundPool();
 
-  // The heap, what the program took before it served anyone, and the most that uploads may hold in
-  // gRPC's buffers. One upload is left out: it is the quarter by which the budget may be passed.
+  // Memory in use: the heap, the process's size at start-up, and the most that arriving uploads may
+  // hold in gRPC's buffers. One upload is not counted, which is why the budget may be passed by a
+  // quarter.
   int64_t UsedBytes() const;
 
   // Whether a robot has taken a step, other than its first, in the last few seconds.
@@ -57,22 +60,22 @@ class Backend {
   Gate inferences;
   Gate streams;
   Gate uploads;  // Create requests that are still arriving, and whose size is not yet known.
-  // These three are for calls that have been admitted, which wait here and are never refused.
-  Gate preparations;  // Of what goes into the cache.
-  Gate openings;      // A stream's first plan, and any other that is long.
+  // The next three gates are for calls that are already admitted, so their queues are unbounded.
+  Gate preparations;  // Making entries for the cache.
+  Gate openings;      // A stream's first plan, and any long replan.
   Gate replans;
 
-  std::atomic<int> calls = 0;          // In any stage, streams included.
+  std::atomic<int> calls = 0;          // Calls in any stage, streams included.
   std::atomic<int> arriving = 0;       // Uploads that are being read.
-  std::atomic<int> requests = 0;       // Being answered.
-  std::atomic<bool> draining = false;  // Streams then end, so that robots move to another server.
+  std::atomic<int> requests = 0;       // Requests that are being answered.
+  std::atomic<bool> draining = false;  // Ends streams, so robots move to another server.
 
  private:
   const int64_t fixed_bytes_;
   std::atomic<int64_t> last_step_ = 0;  // In nanoseconds since 1970.
   absl::Mutex mutex_;
   std::weak_ptr<ThreadPool> background_pool_ ABSL_GUARDED_BY(mutex_);
-  const std::unique_ptr<Fleet> fleet_;  // Last, since its threads use the rest.
+  const std::unique_ptr<Fleet> fleet_;  // Last, since its threads use the members above.
 };
 
 }  // namespace ird::server

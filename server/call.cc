@@ -11,17 +11,18 @@
 namespace ird::server {
 namespace {
 
-// Bounded, since two calls that each hold a part could wait for each other for ever.
+// How long a call waits for memory. Without a bound, two calls that each hold some could wait for
+// each other for ever.
 constexpr absl::Duration kMemoryWait = absl::Seconds(2);
-// A call that has less than this may go a sixteenth over the budget, so that a neighbour which
-// fills it stops no robot.
+// A call that needs less than this may go a sixteenth over the budget, so that a large call which
+// fills the budget does not stop robots.
 constexpr int64_t kSmallBytes = 1 << 20;
 // How long shared work goes on after the last caller that wanted it has left.
 constexpr absl::Duration kLinger = absl::Seconds(10);
 
-// Under this policy a thread loses its processor the moment that any other wants it. It is for
-// good, since going back needs a privilege, and it lets other programs starve the thread too. So it
-// is kept for threads that end with their work, and for times when a robot is being steered.
+// Moves this thread to SCHED_IDLE, under which it loses its processor as soon as any other thread
+// wants it. Going back needs a privilege, and other programs can starve the thread too. So this is
+// only for threads that end with their work, and only while a robot is being steered.
 void GiveWay() {
   thread_local bool given = false;
   const sched_param none = {};
@@ -30,7 +31,8 @@ void GiveWay() {
   sched_yield();
 }
 
-// What `make` leaves allocated is the entry's size, and counts no more as this thread's.
+// Runs `make`, and takes the memory that it leaves allocated as the entry's size. That memory is no
+// longer charged to this thread.
 absl::StatusOr<Cache::Entry> Measure(absl::FunctionRef<absl::StatusOr<Cache::Value>()> make) {
   constexpr int64_t kOverhead = 512;
   const int64_t before = ThreadHeapBytes();
@@ -89,7 +91,7 @@ absl::Status Call::MakeRoom(int64_t bytes) {
     absl::SleepFor(absl::Milliseconds(2));
   }
   if (granted) {
-    // What was freed stays resident until it is handed back.
+    // Freed memory stays resident until it is returned to the kernel.
     if (bytes > limit / 32 && ResidentBytes() + bytes > limit) malloc_trim(0);
     return absl::OkStatus();
   }
@@ -139,7 +141,8 @@ absl::Status Call::AwaitStore(absl::FunctionRef<absl::Status(const Context&)> us
 absl::Status Call::RunInBackground(absl::FunctionRef<absl::Status(Call&)> work) {
   IRD_RETURN_IF_ERROR(Check());
   if (in_background_) return work(*this);
-  // This thread watches for the others, which must hold no lock that a control step might need.
+  // This thread polls `interrupt_` for the background threads. They may run at idle priority, so
+  // they must not take a lock that a control step might need.
   absl::Status interruption;
   std::atomic<bool> interrupted = false;
   const std::shared_ptr<ThreadPool> pool = backend_.BackgroundPool();
@@ -179,6 +182,8 @@ absl::StatusOr<Cache::Value> Call::FetchValue(const std::string& key, MakeValue 
   return value;
 }
 
+// Makes a cache entry under a Call of its own, which is interrupted only once no caller has wanted
+// the entry for kLinger.
 absl::StatusOr<Cache::Entry> Call::Prepare(const std::string& key, MakeValue make) {
   std::atomic<int64_t> wanted = absl::GetCurrentTimeNanos();
   std::atomic<bool> abandoned = false;  // An interrupt that has failed must go on failing.

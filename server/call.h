@@ -1,4 +1,5 @@
-// What a handler is lent for the length of one call or one stream.
+// A handler's access to the server during one call or stream: its place in a queue, its memory
+// budget, cancellation, the store and the cache.
 #pragma once
 
 #include <functional>
@@ -17,10 +18,10 @@ namespace ird::server {
 template <typename T>
 using Shared = absl::StatusOr<std::shared_ptr<const T>>;
 
-// For one thread at a time, but for context(), which any thread may use.
+// Not thread-safe, except that any thread may use context().
 class Call {
  public:
-  // `interrupt` is as in Context. Whatever may wait or take long polls it first.
+  // `interrupt` is as in Context. Anything that may block or take long must poll it first.
   explicit Call(Backend& backend, std::function<absl::Status()> interrupt = nullptr);
   Call(const Call&) = delete;
 
@@ -30,18 +31,18 @@ class Call {
   // deadline is past or memory was refused.
   const Context& context() const { return context_; }
 
-  // What this thread allocates from now on is the call's own.
+  // Charges this thread's allocations to the call, from now on.
   void MeterThisThread();
 
-  // A call has a turn at one gate at a time.
+  // Waits for a turn at `gate`, after giving up any turn that the call already has.
   absl::Status Enter(Gate& gate);
   bool has_turn() const { return turn_ != nullptr; }
   void Leave() { turn_.reset(); }
 
-  // Runs `work` on threads that give way to control streams, and waits for it.
+  // Runs `work` on threads that yield the processor to control streams, and waits for it.
   absl::Status RunInBackground(absl::FunctionRef<absl::Status(Call&)> work);
 
-  // Returns use(store, context), which ends when the database is found to be out.
+  // Returns use(store, context). That context is also interrupted by a lasting database outage.
   template <typename Use>
   auto WithStore(const Use& use) {
     decltype(use(backend_.store, context_)) result;
@@ -51,22 +52,23 @@ class Call {
     return result;
   }
 
-  // The T for `key`, which must hold the uid of every resource, and every option, that it depends
-  // on. make(call) returns a Shared<T>. It runs once for all who want it, and goes on for a while
-  // after they have left. An empty key, as for an inline world, keeps nothing.
+  // Returns the cached T for `key`, or makes it with make(call), which returns a Shared<T>. The key
+  // must include the uid of every resource, and every option, that the value depends on. `make`
+  // runs once for all concurrent callers, in the background, and goes on for a while after they
+  // have all left. With an empty key, as for an inline world, nothing is cached.
   template <typename T, typename Make>
   Shared<T> Cached(absl::string_view key, const Make& make) {
     return Fetch<T>(key, make, /*shared=*/true);
   }
-  // The same, but made on this call's own threads, and given up when it leaves.
+  // Like Cached, but `make` runs on this call's own threads, and stops if this call is cancelled.
   template <typename T, typename Make>
   Shared<T> Kept(absl::string_view key, const Make& make) {
     return Fetch<T>(key, make, /*shared=*/false);
   }
 
-  // Set where a name was taken to be what it was this long ago, as the database does not answer.
+  // Set if the database did not answer and a remembered lookup was used: the age of that lookup.
   std::optional<double> unconfirmed_seconds;
-  int64_t revision = 0;  // Of the deployment that the request named.
+  int64_t revision = 0;  // The revision used, if the request named a deployment.
   // The subject of the caller's certificate, or else its address.
   std::function<std::string()> caller = [] { return "unknown"; };
 
@@ -90,7 +92,7 @@ class Call {
   absl::StatusOr<Cache::Value> FetchValue(const std::string& key, MakeValue make, bool shared);
   absl::StatusOr<Cache::Entry> Prepare(const std::string& key, MakeValue make);
   absl::Status AwaitStore(absl::FunctionRef<absl::Status(const Context&)> use);
-  // Runs `wait` without holding a place that a robot may need.
+  // Runs `wait`. A turn at a gate that robots queue at is given up meanwhile, and then retaken.
   absl::Status Aside(absl::FunctionRef<absl::Status()> wait);
   absl::Status Check();
   absl::Status MakeRoom(int64_t bytes);
@@ -105,7 +107,7 @@ class Call {
   int64_t metered_from_ = 0;
   std::atomic<bool> refused_ = false;
   absl::Mutex mutex_;
-  absl::Status refusal_ ABSL_GUARDED_BY(mutex_);  // Of memory.
+  absl::Status refusal_ ABSL_GUARDED_BY(mutex_);  // Why memory was refused.
 };
 
 }  // namespace ird::server

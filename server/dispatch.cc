@@ -6,7 +6,8 @@
 
 namespace ird::server {
 
-// A slow link holds up no plan: `gate` is not held while a request arrives or a response leaves.
+// `gate` is not held while a request arrives or a response leaves, so a slow client does not hold
+// up other calls.
 absl::Status Dispatch(Call& call, Gate* gate, std::string wire, google::protobuf::Message& request,
                       absl::FunctionRef<absl::Status()> handle) {
   if (gate != nullptr) IRD_RETURN_IF_ERROR(call.Enter(*gate));

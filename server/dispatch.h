@@ -1,4 +1,4 @@
-// Makes a Method of a handler: one function for each shape of RPC.
+// Wraps a typed handler as a Method. There is one function for each shape of RPC.
 #pragma once
 
 #include <string>
@@ -60,7 +60,7 @@ Method Unary(std::string name, Role role, Gate Backend::* gate,
       });
 }
 
-// The same, for a handler that sends reports before its last response.
+// Like Unary, for a handler that sends progress reports before its last response.
 template <typename Request, typename Response>
 Method Reporting(std::string name, Role role, Gate Backend::* gate,
                  absl::Status (*handler)(Call&, Request&, Send<Response>, Response&)) {
@@ -71,7 +71,8 @@ Method Reporting(std::string name, Role role, Gate Backend::* gate,
       });
 }
 
-// Each stream gets a Stream(call), whose Step turns one request into one response.
+// A bidirectional stream. Each gets its own Stream(call), on which `step` turns one request into
+// one response.
 template <typename Stream, typename Request, typename Response>
 Method Session(std::string name, Role role,
                absl::Status (Stream::*step)(const Request&, Response&)) {

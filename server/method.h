@@ -1,4 +1,4 @@
-// An RPC as the server sees it, with no transport: tests and fuzzers call it as gRPC does.
+// An RPC without its transport, so that tests and fuzzers can call it the way that gRPC does.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@
 
 namespace ird::server {
 
-// Each may do all that the one before may.
+// A later role may do all that an earlier one may.
 enum class Role { kRobot, kDesigner };
 
 // Sends a response that is not the last.
@@ -22,17 +22,17 @@ class Responder {
  public:
   virtual ~Responder() = default;
 
-  // `request` is serialised. The response lasts until the next. An error ends the call.
+  // `request` is serialised. The response is valid until the next Answer. An error ends the call.
   virtual absl::StatusOr<const google::protobuf::Message*> Answer(std::string request) = 0;
 };
 
 struct Method {
   bool is_stream() const { return gate == &Backend::streams; }
-  // Its request may be large, so it waits its turn to be read.
+  // Whether the request may be large, and so must wait for a turn before it is read.
   bool is_upload() const { return name.starts_with("Create") || name == "InferPosterior"; }
 
   std::string name;      // As in service.proto.
-  Role role;             // The least that may call it.
+  Role role;             // The lowest role that may call it.
   Gate Backend::* gate;  // Where it waits for its turn.
   std::function<std::unique_ptr<Responder>(Call&, SendReport)> open;
 };

@@ -1,4 +1,4 @@
-// Where a server listens.
+// The host and port on which a server listens.
 #pragma once
 
 #include <string>
@@ -8,13 +8,13 @@
 namespace ird::server {
 
 struct Address {
-  // HOST:PORT, with an IPv6 host in brackets. A refusal is a fault of `flag`.
+  // Parses HOST:PORT, with an IPv6 host in brackets. An error names `flag`.
   static absl::StatusOr<Address> Parse(absl::string_view text, absl::string_view flag);
 
   std::string ToString() const;
-  // By its text alone: no other name is trusted to resolve to this machine.
+  // Judged by the text alone, with no DNS lookup: only 127.x.x.x, localhost and [::1] count.
   bool IsLoopback() const;
-  // How this machine reaches it, where the host stands for every interface.
+  // The address to connect to from this machine: a wildcard host becomes 127.0.0.1.
   Address Local() const;
 
   std::string host;

@@ -48,7 +48,8 @@ absl::StatusOr<std::shared_ptr<X509>> ParseCertificate(const std::string& pem,
 void TakeFromFolder(CredentialSources& sources) {
   const std::filesystem::path folder = sources.folder;
   const auto take = [&](std::string& path, const char* name, bool required) {
-    std::error_code unreadable;  // Then it is taken, and reading it says why.
+    // If this is set, the path is taken, and reading it reports the error.
+    std::error_code unreadable;
     if (path.empty() &&
         (required || std::filesystem::exists(folder / name, unreadable) || unreadable)) {
       path = folder / name;
@@ -62,7 +63,7 @@ void TakeFromFolder(CredentialSources& sources) {
 }
 
 absl::StatusOr<Role> RoleOfSubject(absl::string_view subject) {
-  // An escaped separator belongs to a value, which could otherwise pose as a unit.
+  // An escaped separator is part of a value. Splitting there would let the value pose as an OU.
   const std::string plain =
       absl::StrReplaceAll(subject, {{"\\\\", "_"}, {"\\,", "_"}, {"\\+", "_"}});
   const std::vector<absl::string_view> parts = absl::StrSplit(plain, absl::ByAnyChar(",+"));
@@ -125,7 +126,7 @@ absl::Status Credentials::LoadTokens(const std::string& path, Role role) {
     IRD_RETURN_IF_ERROR(AddToken(line, role, absl::StrCat(path, ":", number)));
     any = true;
   }
-  // To go on might leave the server open to all.
+  // Ignoring an empty file might leave the server open to everyone.
   return any || required_ ? absl::OkStatus() : Invalid(path, "holds no token");
 }
 

@@ -13,7 +13,8 @@ namespace ird::server {
 
 // Where the credentials are. Each may be empty.
 struct CredentialSources {
-  std::string folder;  // As tools/credentials.sh writes it. It gives the files not named below.
+  // A folder from tools/credentials.sh. It supplies any file that is not named below.
+  std::string folder;
   std::string certificate_file;
   std::string key_file;
   std::string client_ca_file;
@@ -25,11 +26,11 @@ struct CredentialSources {
 
 class Credentials {
  public:
-  // No refusal holds a secret. If they are `required`, a caller needs one even where none is left,
-  // so a file may hold no token.
+  // Errors never quote a secret. With `required`, callers need a credential even if none is
+  // configured, so a token file may be empty.
   static absl::StatusOr<Credentials> Load(CredentialSources sources, bool required = false);
 
-  // As PEM. Empty without TLS, and without client certificates.
+  // As PEM. All are empty without TLS, and client_ca() is empty without client certificates.
   const std::string& certificate() const { return certificate_; }
   const std::string& key() const { return key_; }
   const std::string& client_ca() const { return client_ca_; }
@@ -37,7 +38,7 @@ class Credentials {
   bool has_tls() const { return !certificate_.empty(); }
   bool is_required() const { return required_ || !client_ca_.empty() || !roles_.empty(); }
 
-  // Beyond loopback there must be TLS, and a way to tell callers apart.
+  // Refuses an address beyond loopback unless there is TLS, and callers need credentials.
   absl::Status CheckExposure(const Address& address) const;
 
   // Whether a caller has the `needed` role, by the value of its authorization header or else by
@@ -55,7 +56,7 @@ class Credentials {
   std::string certificate_;
   std::string key_;
   std::string client_ca_;
-  // By a token's digest, so that the time of a lookup tells nothing of any token.
+  // Keyed by each token's digest, so that the timing of a lookup reveals nothing about any token.
   absl::flat_hash_map<std::string, Role> roles_;
 };
 
@@ -68,7 +69,7 @@ class CurrentCredentials {
   std::shared_ptr<const Credentials> get() const;
   int version() const { return version_; }
 
-  // After a failure the old ones stay.
+  // Reads the sources again. After a failure the old credentials stay in force.
   absl::Status Reload();
 
  private:

@@ -61,7 +61,7 @@ absl::Time Cache::LastAwaited(const std::string& key) const {
 
 void Cache::FreeUntil(absl::FunctionRef<bool()> enough) {
   const int64_t own = ThreadHeapBytes();
-  // One at a time, since an entry may be all that holds an older one.
+  // One at a time, since dropping an entry may release the last hold on an older one.
   while (!enough()) {
     std::list<Slot> dropped;  // Destroyed outside the lock.
     const absl::MutexLock lock(&mutex_);

@@ -1,5 +1,5 @@
-// Keeps what is costly to make, within a number of bytes. Keys are built from uids and never from
-// names, so an entry can be useless but never stale.
+// A least-recently-used cache, bounded in bytes, for objects that are costly to make. Keys are
+// built from uids and never from names, so an entry is never stale.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +27,7 @@ class Cache {
 
   explicit Cache(int64_t limit) : limit_(limit) {}
 
-  Value Find(const std::string& key);  // Null if it is not ready.
+  Value Find(const std::string& key);  // Null if the entry is missing or still being made.
 
   // Callers that want the same missing key wait for the first to make it. A failure is not kept.
   absl::StatusOr<Value> GetOrMake(const std::string& key, const Context& context,
@@ -35,7 +35,8 @@ class Cache {
   // When a caller last waited for another to make `key`.
   absl::Time LastAwaited(const std::string& key) const;
 
-  // Drops idle entries, the least recently used first, until `enough` or none is left.
+  // Drops entries that nobody holds, the least recently used first, until `enough` returns true or
+  // none is left.
   void FreeUntil(absl::FunctionRef<bool()> enough);
 
   int64_t bytes() const;

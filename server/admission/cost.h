@@ -1,4 +1,5 @@
-// What a computation will cost, known before it starts. docs/limits.md gives the limits to users.
+// Limits on the size of a computation, checked before it starts. docs/limits.md lists them for
+// users.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,7 @@ inline constexpr int kMaxObservations = 1000;  // Of one posterior.
 inline constexpr int64_t kMaxPlanWork = 1'000'000'000'000;
 inline constexpr int64_t kMaxInferenceWork = 2'000'000'000;
 
-// Refuses a world that has no episodes, or whose sweep is more work than `most`.
+// Returns the world's MDP, unless it has no episodes or one sweep of it is more work than `most`.
 absl::StatusOr<Mdp> AdmitEpisodes(const World& world, int64_t most = kMaxPlanWork);
 
 }  // namespace ird::server

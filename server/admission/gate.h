@@ -1,4 +1,5 @@
-// Lets a few callers through at a time, in the order in which they came.
+// A counting semaphore with a bounded first-in, first-out queue. It limits how many calls of one
+// kind run at once.
 #pragma once
 
 #include <list>
@@ -25,7 +26,8 @@ class Gate {
 
   // RESOURCE_EXHAUSTED at once if the queue is full. The wait ends if `context` is interrupted.
   absl::StatusOr<Turn> Enter(const Context& context);
-  // For a caller that had a turn and stood aside: it waits at the front, and is never refused.
+  // For a caller that gave up its turn to wait for something else. It joins the front of the queue,
+  // even a full one.
   absl::StatusOr<Turn> Return(const Context& context);
 
   const std::string& name() const { return name_; }

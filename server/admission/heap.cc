@@ -13,20 +13,22 @@ namespace {
 
 constinit std::atomic<int64_t> total = 0;
 
-// Threads settle up in batches, since a shared counter would cost more than the allocation.
+// One thread's share of the count. It is added to `total` in batches, since updating a shared
+// counter would cost more than the allocation.
 struct Account {
   void Settle() {
     total.fetch_sub(std::exchange(credit, 0) + std::exchange(freed, 0), std::memory_order_relaxed);
   }
 
-  int64_t credit = 0;  // In `total`, but not allocated; or below 0, the other way round.
-  int64_t freed = 0;   // Still in `total`.
+  // Counted in `total` but not yet allocated. If negative, allocated but not yet counted.
+  int64_t credit = 0;
+  int64_t freed = 0;  // Freed, but still counted in `total`.
   int64_t net = 0;
   int64_t batch = 0;  // 0 before the thread's first allocation, and once the thread is ending.
 };
 constinit thread_local Account account;
 
-// Settles the account when its thread ends.
+// Arranges for the account to be settled when this thread ends.
 void OpenAccount() {
   struct Closer {
     Closer() { account.batch = 32 << 10; }
@@ -100,7 +102,7 @@ void __wrap_free(void* block) {
 }
 }
 
-// Every form is replaced, since a sanitizer's own do not defer to the plain ones.
+// All these forms are replaced, since a sanitizer's versions do not call the plain ones.
 void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
   return __wrap_malloc(size);
 }

@@ -14,8 +14,8 @@ struct Machine {
 // The processors that the process may run on, and the physical memory.
 Machine Hardware();
 
-// `hardware` within the limits of the process's control groups, of either version. A part of a
-// processor does not count, since a thread for it would have all the others throttled.
+// Narrows `hardware` to the limits of the process's control groups, version 1 or 2. A CPU quota is
+// rounded down, since a thread for the fraction would get all the threads throttled.
 Machine WithinCgroups(Machine hardware, const std::filesystem::path& root = "/");
 
 }  // namespace ird::server

@@ -11,7 +11,8 @@ namespace {
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
 
-// With room for arrays that double as they grow, and for the copy that the core takes of a name.
+// The estimated memory for each parsed item. These allow for arrays that double as they grow, and
+// for the core's copy of each name.
 constexpr int64_t kMessageBytes = 256;
 constexpr int64_t kStringBytes = 96;
 constexpr int64_t kNumberBytes = 24;
@@ -41,7 +42,7 @@ absl::Status Malformed(absl::string_view field) {
 
 absl::StatusOr<int64_t> MessageBytes(absl::string_view wire, const Descriptor& type, int depth);
 
-// Of a message, a string or packed numbers.
+// The parsed size of a length-delimited field: a message, a string or packed numbers.
 absl::StatusOr<int64_t> DelimitedBytes(absl::string_view wire, const FieldDescriptor& field,
                                        int depth) {
   if (field.message_type() != nullptr) {
@@ -49,7 +50,7 @@ absl::StatusOr<int64_t> DelimitedBytes(absl::string_view wire, const FieldDescri
     return Within(field.name(), MessageBytes(wire, *field.message_type(), depth + 1));
   }
   if (WireTypeOf(field) != kVarint) return kStringBytes + std::ssize(wire);
-  // An arena keeps every array that was outgrown.
+  // Packed varints. The factor of 4 is because an arena keeps every array that was outgrown.
   return 4 * sizeof(int32_t) *
          std::ranges::count_if(wire, [](char byte) { return (byte & 0x80) == 0; });
 }

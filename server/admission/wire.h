@@ -1,4 +1,4 @@
-// A look at a request before it is parsed.
+// Checks a serialised request, and estimates its parsed size, before it is parsed.
 #pragma once
 
 #include <cstdint>

@@ -9,12 +9,14 @@
 namespace ird::server {
 namespace {
 
-// It shares the world's bulk, so the cache must not make a second copy.
+// An observation shares the world's arrays. Holding the world keeps it in the cache, which would
+// otherwise drop it and load a second copy.
 struct HeldObservation : Observation {
   std::shared_ptr<const World> world;
 };
 
-// What was valid when it was stored is no fault of the request that now names it.
+// A stored resource that no longer validates is not the fault of the request that names it, so
+// INVALID_ARGUMENT becomes FAILED_PRECONDITION.
 template <typename T>
 Shared<T> Stored(const Reference& reference, Shared<T> built) {
   if (!absl::IsInvalidArgument(built.status())) return built;
@@ -69,7 +71,8 @@ Shared<HeldObservation> ReadObservation(Call& call, const Reference& reference) 
                        LoadResource(call, reference, message));
   if (dependencies.size() != 1) return Invalid("parent", "is missing");
   IRD_ASSIGN_OR_RETURN(const StoredWorld world, LoadWorld(call, dependencies.front()));
-  // Before this field, a feature with no weight weighed 0 in every world with episodes.
+  // Records from before `unnamed_are_zero` existed gave unnamed features a weight of 0, except on
+  // sites.
   if (!message.has_unnamed_are_zero()) message.set_unnamed_are_zero(!world.world->is_site());
   return MakeObservation(call, world, message);
 }

@@ -1,6 +1,6 @@
 // Turns the resources that a request names into shared, immutable core objects. Every name is
-// looked up in the store, so what another replica deleted and made again is never served stale
-// while the database answers.
+// looked up in the store, so while the database answers, a resource that another replica deleted
+// and made again is never served stale.
 #pragma once
 
 #include <memory>
@@ -24,12 +24,12 @@ struct StoredPosterior {
   std::string uid;
 };
 
-// A malformed name is refused as a fault of `field`; a name that is not stored is NOT_FOUND.
+// A malformed name is INVALID_ARGUMENT on `field`; a name that is not stored is NOT_FOUND.
 absl::StatusOr<StoredWorld> LoadWorld(Call& call, absl::string_view name, absl::string_view field);
 absl::StatusOr<StoredPosterior> LoadPosterior(Call& call, absl::string_view name,
                                               absl::string_view field);
 
-// The same for one incarnation, which needs no lookup once it is cached.
+// The same by name and uid. Once the object is cached, these do not touch the store.
 absl::StatusOr<StoredWorld> LoadWorld(Call& call, const Reference& reference);
 absl::StatusOr<StoredPosterior> LoadPosterior(Call& call, const Reference& reference);
 
@@ -37,7 +37,8 @@ absl::StatusOr<StoredPosterior> LoadPosterior(Call& call, const Reference& refer
 absl::StatusOr<StoredWorld> MakeWorld(Call& call, const v1::Mdp& mdp, absl::string_view field,
                                       const std::string& uid = "");
 
-// What `proxy` shows in `world`, cached under `uid`. Refusals name fields within `proxy_reward`.
+// The evidence that `proxy` gives in `world`, cached under `uid`. Refusals name fields within
+// `proxy_reward`.
 absl::StatusOr<std::shared_ptr<const Observation>> BuildObservation(Call& call,
                                                                     const StoredWorld& world,
                                                                     const v1::ProxyReward& proxy,

@@ -1,4 +1,4 @@
-// A digest by which requests and tokens are recognised without being kept.
+// SHA-256, by which requests and tokens are recognised without being kept.
 #pragma once
 
 #include <openssl/sha.h>

@@ -28,7 +28,7 @@ absl::StatusOr<std::vector<Reference>> FindProxies(Call& call, const v1::Posteri
   return proxies;
 }
 
-// The diagnostics go into `message`.
+// Runs the sampler, and writes its diagnostics into `message`.
 absl::StatusOr<RewardSamples> Sample(Call& call, const Evidence& evidence,
                                      const InferenceOptions& options,
                                      const ProgressCallback& progress, v1::Posterior& message) {
@@ -96,7 +96,7 @@ void ClearOutputs(v1::Posterior& message) {
   message.clear_parent();
   message.clear_origin();
   message.clear_version();
-  message.mutable_options();  // No options and empty options are one request.
+  message.mutable_options();  // Unset and empty options must serialise alike.
   if (!message.has_samples()) return;
   message.mutable_samples()->clear_chain_count();
   message.mutable_samples()->clear_written_covariance();

@@ -1,4 +1,5 @@
-// Makes posteriors: to be stored, or only to be looked at. Refusals name fields of the message.
+// Makes posteriors, either to store or for a preview. Refusals name fields of the Posterior
+// message.
 #pragma once
 
 #include <memory>
@@ -12,12 +13,13 @@ namespace ird::server {
 
 void ClearOutputs(v1::Posterior& message);
 
-// Infers what `message` asks for, unless the same request has done so, and gives that `view` of it.
+// Infers and stores the posterior that `message` asks for, unless the same request already has.
+// `stored` gets that `view` of it.
 absl::Status StorePosterior(Call& call, std::string name, v1::Posterior& message,
                             const ProgressCallback& progress, v1::View view, v1::Posterior& stored);
 
-// The same from `unstored` too, which come after the message's own proxies. It keeps nothing, and
-// leaves `message` in the BASIC view.
+// Infers a posterior from the message's proxies followed by `unstored`, without storing or caching
+// it. Leaves `message` in the BASIC view.
 Shared<Belief> TryPosterior(Call& call, v1::Posterior& message, const Observations& unstored);
 
 }  // namespace ird::server

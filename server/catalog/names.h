@@ -14,7 +14,7 @@ struct Collection {
   // "mdps/yard/proxyRewards/", where `parent_name` is "mdps/yard".
   std::string Prefix(absl::string_view parent_name = "") const;
 
-  // Refusals are faults of `field`.
+  // Refusals name `field`.
   absl::Status CheckName(absl::string_view name, absl::string_view field) const;
   absl::StatusOr<std::string> NewName(absl::string_view parent_name, absl::string_view resource_id,
                                       absl::string_view field) const;

@@ -33,7 +33,8 @@ bool Has(const Message& resource, const char* field, const std::string& value) {
              resource, resource.GetDescriptor()->FindFieldByName(field)) == value;
 }
 
-// The summary's checksum vouches for its name and uid, and they for the record's.
+// The record's name and uid have no checksum of their own, so they are compared with the copies in
+// the summary, which has one.
 absl::Status Parse(const Call& call, const Record& record, Detail detail, Message& resource) {
   const bool full = detail == Detail::kFull;
   IRD_RETURN_IF_ERROR(call.context().MakeRoom(

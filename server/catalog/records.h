@@ -12,20 +12,22 @@
 
 namespace ird::server {
 
-// For a read that has an older answer to serve: it gives up as soon as the database seems to be
-// out.
+// A context for a read that has a remembered answer to fall back on. It fails with UNAVAILABLE as
+// soon as the database seems to be down.
 Context Impatient(Call& call);
 
 absl::StatusOr<int> PageSize(int asked);
 
-// A protobuf map has no order of its own. This sorts them, so equal messages give equal bytes.
+// Serialises with map entries sorted, so that equal messages give equal bytes.
 std::string SerializeStably(const google::protobuf::Message& message);
 
-// A record with a new uid, for the resource that serialises to `request` without its outputs.
+// A record with a new uid. `request` is the serialised resource without its output fields; its
+// digest is the fingerprint by which a repeated Create is recognised.
 Record NewRecord(const Collection& collection, std::string name, absl::string_view request);
 
-// Stores `record` once `complete` has filled in its summary, bulk and dependencies, and gives the
-// `view` of it. If the same request has made it already, gives that instead.
+// Calls `complete` to fill in the summary, bulk and dependencies of `record`, stores it, and parses
+// that `view` of it into `resource`. If the same request has already made the resource, gives the
+// stored one instead.
 absl::Status CreateResource(Call& call, Record& record, absl::FunctionRef<absl::Status()> complete,
                             v1::View view, google::protobuf::Message& resource);
 
@@ -42,13 +44,13 @@ absl::StatusOr<std::string> ListResources(Call& call, const Collection& collecti
 absl::Status DeleteResource(Call& call, const Collection& collection, const std::string& name,
                             const std::string& uid);
 
-// The incarnation that now has `name` or, while the database is out, that last had it. A malformed
-// name is a fault of `field`.
+// Looks up the uid that `name` has now or, while the database is down, the one that it last had. A
+// malformed name is INVALID_ARGUMENT on `field`.
 absl::StatusOr<Reference> FindResource(Call& call, const Collection& collection,
                                        absl::string_view name, absl::string_view field);
 
-// Parses the FULL view of one incarnation, and returns its dependencies. NOT_FOUND if it has been
-// deleted.
+// Parses the FULL view of the resource with that name and uid, and returns its dependencies.
+// NOT_FOUND if it has been deleted.
 absl::StatusOr<std::vector<Reference>> LoadResource(Call& call, const Reference& reference,
                                                     google::protobuf::Message& resource);
 

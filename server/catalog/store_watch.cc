@@ -10,7 +10,7 @@ namespace {
 constexpr absl::Duration kProbeInterval = absl::Milliseconds(100);
 constexpr absl::Duration kProbeTimeout = absl::Seconds(2);
 constexpr absl::Duration kLongestRestart = absl::Seconds(5);
-constexpr size_t kMostNames = 10'000;  // Each is then confirmed every 17 minutes.
+constexpr size_t kMostNames = 10'000;  // With this many, each name is confirmed every 17 minutes.
 
 }  // namespace
 

@@ -1,5 +1,5 @@
-// Knows whether the database answers, and what each name last stood for, so that robots are served
-// through an outage.
+// Tracks whether the database answers, and remembers the last uid of each name, so that robots can
+// be served through an outage.
 #pragma once
 
 #include <atomic>
@@ -14,7 +14,8 @@
 
 namespace ird::server {
 
-// A thread of its own asks for one of the known names ten times a second.
+// A background thread probes the database ten times a second, by looking up each remembered name in
+// turn.
 class StoreWatch {
  public:
   struct Confirmation {
@@ -22,13 +23,13 @@ class StoreWatch {
     absl::Time time;
   };
 
-  // What was confirmed longer ago than `grace` is not served.
+  // Recall ignores a uid that was last confirmed more than `grace` ago.
   StoreWatch(Store& store, absl::Duration grace);
   ~StoreWatch();
 
   absl::Duration grace() const { return grace_; }
   std::optional<Confirmation> Recall(const std::string& name) const;
-  // Notes what the database has just said of `name`.
+  // Records the result of a lookup of `name` that the database has just answered.
   void Note(const std::string& name, const absl::StatusOr<std::string>& uid);
 
   // How long ago the database last answered.

@@ -1,5 +1,5 @@
-// A stream's tie to its deployment: it knows when the task must be made anew, and keeps the robot's
-// line in the roster.
+// Ties a stream to its deployment: says when the stream's task must be rebuilt, and keeps the
+// robot's entry in the roster up to date.
 #pragma once
 
 #include <optional>
@@ -13,15 +13,17 @@ class Follower {
  public:
   Follower(const Setting& setting, const v1::ControlRequest& opening);
 
-  const v1::ControlRequest& opening() const { return opening_; }  // Its task alone.
+  const v1::ControlRequest& opening() const { return opening_; }  // Holds only the task.
 
-  // Whether there is a revision, or the end of a zone, that has not been tried. It costs no lock.
+  // Whether the task must be rebuilt: the deployment has changed, a zone has expired, or a failed
+  // rebuild is due to be retried. Takes no lock.
   bool IsBehind() const { return deployed_->version() != version_ || absl::Now() >= until_; }
-  // Notes what came of `follow`, which moves to the latest revision. Until that succeeds, the robot
-  // is stopped.
+  // Runs `follow`, which rebuilds the task under the latest revision. If that fails, the robot is
+  // stopped until a later attempt succeeds.
   void Follow(absl::FunctionRef<absl::StatusOr<const Setting*>()> follow);
 
-  // Has the last word on each reply.
+  // Call this last on each response. It adds the revision, replaces the move with a stop if the
+  // deployment cannot be followed or confirmed, and updates the roster.
   void Conclude(const Backend& backend, const Grid* grid, const absl::StatusOr<Place>& place,
                 v1::ControlResponse& response);
 
@@ -35,7 +37,8 @@ class Follower {
   absl::Status trouble_;
 };
 
-// The robot's own, within the deployment's. `looser` gets a refusal of what is not.
+// The deployment's perception settings, overridden by those that the robot `asked` for. A share
+// that is less cautious than the deployment's is not taken, and sets `looser` to an error.
 v1::Perception PerceptionUnder(const Setting& setting, const v1::Perception& asked,
                                absl::Status& looser);
 

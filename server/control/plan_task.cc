@@ -1,5 +1,4 @@
-// Steers a robot by a plan. After a change it plans the rest of the episode from where the robot
-// is.
+// Steers a robot by a plan. After a change, plans the rest of the episode from where the robot is.
 #include <algorithm>
 
 #include "core/mdp/geometry.h"
@@ -12,7 +11,8 @@ namespace {
 
 constexpr double kLikely = 0.5;
 
-// A plan that cannot arrive still has actions, which would keep the robot shuffling until the end.
+// Returns a stop if the fence makes arrival unlikely, or no way leads to a goal. Such a plan still
+// has actions, which would keep the robot shuffling until the episode ends.
 std::optional<v1::Stop> Hindrance(const Mdp& world, const Plan& plan) {
   if (!plan.goal_probability || *plan.goal_probability >= kLikely) return std::nullopt;
   if (plan.fence && plan.fence->stopped) {
@@ -54,7 +54,8 @@ class PlanTask final : public PolicyTask {
     return course;
   }
 
-  // The plan was judged from its start. From here it must still keep off the fence, and arrive.
+  // The plan was checked only from its start. From `state`, it must still keep off unfamiliar
+  // ground and be likely to arrive.
   absl::StatusOr<bool> StillHolds(const Course& course, int state, int step,
                                   const std::optional<Order>& last,
                                   const Context& context) const override {

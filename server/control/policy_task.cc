@@ -11,8 +11,8 @@
 namespace ird::server {
 namespace {
 
-// In transitions times steps: some milliseconds. Longer plans wait apart, so that they hold up no
-// route.
+// In transitions times steps; some milliseconds of work. Longer plans queue with the openings, so
+// that they do not hold up the replanning of routes.
 constexpr int64_t kMostQuickWork = 30'000'000;
 
 }  // namespace
@@ -79,7 +79,7 @@ absl::StatusOr<bool> PolicyTask::NeedsNewCourse(int state, int step, const Conte
                   state == LikeliestOutcome(course.mdp, last_->state, last_->action)
             : state == course.state;
   if (as_expected) return false;
-  if (course.escape) return true;  // It may be on another hazard now.
+  if (course.escape) return true;  // The robot may be on another hazard now.
   IRD_ASSIGN_OR_RETURN(const bool holds, StillHolds(course, state, step, last_, context));
   return !holds;
 }
@@ -108,7 +108,8 @@ absl::StatusOr<PolicyTask::Course> PolicyTask::Replan(int state, int step,
   return course;
 }
 
-// Whatever the task, and whether or not it can still be done.
+// Plans a way off keep-out or unfamiliar ground, for a plan or a target alike, and even if the task
+// can no longer be done.
 absl::StatusOr<PolicyTask::Course> PolicyTask::Escape(const Mdp& rest,
                                                       const Context& context) const {
   IRD_ASSIGN_OR_RETURN(Plan plan, episode_.Solve(rest, context));

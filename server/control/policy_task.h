@@ -1,5 +1,5 @@
-// Steers a robot through an episode by a policy, which it replaces when the world changes or the
-// robot is not where the policy is sound.
+// The base of plan and target tasks. It steers a robot through an episode by a policy, and plans
+// again when the world changes or the robot strays to where the policy is no longer sound.
 #pragma once
 
 #include <memory>
@@ -21,15 +21,18 @@ class PolicyTask : public Task {
                              v1::RememberedTrip& trip, v1::ControlResponse& response) final;
 
  protected:
+  // A policy, with the world and the starting point that it was planned for.
   struct Course {
     Mdp mdp;
     std::shared_ptr<const Policy> policy;
-    std::vector<uint8_t> unfamiliar;  // By kind; may be empty.
-    std::optional<v1::Stop> stop;  // Instead of the policy, for a robot that is still at `state`.
-    int state = 0;                 // Where the robot was when this was planned,
-    int first_step = 0;            // and the step of the episode that is the policy's step 0.
-    bool escape = false;           // It only leads off ground that the robot should not be on.
-    bool is_best = false;  // It maximises, so what it does otherwise than it might is a detour.
+    std::vector<uint8_t> unfamiliar;  // By kind of feature vector; may be empty.
+    std::optional<v1::Stop> stop;     // Overrides the policy while the robot is at `state`.
+    int state = 0;                    // Where the robot was when this was planned.
+    int first_step = 0;               // The step of the episode that is the policy's step 0.
+    bool escape = false;  // The policy only leads off ground that the robot should not be on.
+    // The policy maximises reward, so a longer path than it would take without the fence is a
+    // detour.
+    bool is_best = false;
   };
 
   // A move that the robot was told to make.
@@ -48,7 +51,8 @@ class PolicyTask : public Task {
   // `rest` is the world as it now is, from where the robot is and for the steps that are left.
   virtual absl::StatusOr<Course> SolveAgain(const Mdp& rest, int step,
                                             const Context& context) const = 0;
-  // For a robot that is not where its last order, if any, was likeliest to take it.
+  // Whether `course` is still sound for a robot that is not where its `last` move, if any, was
+  // likeliest to take it.
   virtual absl::StatusOr<bool> StillHolds(const Course& course, int state, int step,
                                           const std::optional<Order>& last,
                                           const Context& context) const = 0;

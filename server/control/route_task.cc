@@ -75,7 +75,7 @@ class RouteTask final : public Task {
       response.set_replanned(true);
       guidance = navigator_.Guide(count + 1);
     }
-    // A robot where it should not be is led off it, even if it can then go no further.
+    // A robot on ground where it should not be is led off, even if it can then go no further.
     const bool may_go = guidance->hindered == nullptr || request_.allow_partial() ||
                         guidance->ahead.escape_moves > 0;
     if (may_go && guidance->ahead.states.size() > 1) {
@@ -108,7 +108,8 @@ class RouteTask final : public Task {
     return absl::OkStatus();
   }
 
-  // Once for a trip, and again when more is found to be unfamiliar or the fence newly stops it.
+  // Has the fleet look for encounters: once per trip, and again whenever more ground is found to be
+  // unfamiliar, or the fence starts or ceases to stop the robot.
   void Witness(Call& call, const Place& place, const Route* hindered) {
     const bool fenced =
         hindered != nullptr && hindered->obstacle->kind == Obstacle::Kind::kUnfamiliar;
@@ -122,7 +123,7 @@ class RouteTask final : public Task {
 
   void WriteMove(const Navigator::Guidance& guidance, int count, v1::Move& move) const {
     const Route& ahead = guidance.ahead;
-    // Where the way is hindered further on, the robot is only led out.
+    // If the route is blocked further on, send only the escape moves.
     if (guidance.hindered != nullptr && !request_.allow_partial())
       count = std::min(count, ahead.escape_moves);
     const int end = std::min<int>(count + 1, std::ssize(ahead.states));
@@ -141,7 +142,7 @@ class RouteTask final : public Task {
   Navigator navigator_;
   v1::PlanRouteRequest request_;
   const std::optional<Place> start_;
-  std::optional<absl::StatusOr<Trip>> next_trip_;  // Until the navigator has been aimed.
+  std::optional<absl::StatusOr<Trip>> next_trip_;  // Pending until Aim takes it.
   std::optional<double> goal_yaw_;
   std::optional<std::pair<int, bool>> witnessed_;
 };
@@ -155,7 +156,7 @@ absl::StatusOr<std::unique_ptr<Task>> MakeTask(Call& call, const v1::PlanRouteRe
                        ResolveSetting(call, SettingFields(task), RiskUse::kRoute, earlier));
   IRD_ASSIGN_OR_RETURN(const auto site, SiteOf(setting));
   IRD_ASSIGN_OR_RETURN(const Robot robot, ToRobot(site->grid, task));
-  // A robot that is under way may have another goal by now.
+  // On a rebuild the robot may have another goal by now, so the first one is not checked.
   if (earlier == nullptr) IRD_RETURN_IF_ERROR(ToTrip(site->grid, task).status());
   std::optional<Place> start;
   if (earlier == nullptr && task.origin_case() != v1::PlanRouteRequest::ORIGIN_NOT_SET) {

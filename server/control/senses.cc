@@ -66,7 +66,7 @@ std::string Serialize(const Window& window, const Perception::Cells& cells) {
   return block.SerializeAsString();
 }
 
-// None if it is malformed.
+// Returns nullopt if `block` is malformed.
 std::optional<Perception::Cells> ToCells(const v1::RememberedBlock& block) {
   Perception::Cells cells;
   const int grounds = block.ground_until_size(), names = block.feature_names_size();
@@ -140,7 +140,7 @@ absl::Status Senses::CheckPriced(absl::string_view field) const {
 
 absl::Status Senses::Hear(const v1::CellChange& change, bool& hides) {
   std::optional<Place> place;
-  if (change.has_cell()) {  // Off the map, nothing is a hazard.
+  if (change.has_cell()) {  // A cell off the map is no hazard, so it fails with `hides` unset.
     IRD_ASSIGN_OR_RETURN(place, ToPlace(site_->grid, change.cell(), "cell"));
   }
   hides = change.blocked() || !change.features().empty();

@@ -1,4 +1,5 @@
-// What one stream's robot reports, read into a Perception, and that as the stream's `memory`.
+// Reads one robot's sensor reports into a Perception, and saves and restores that as the stream's
+// `memory`.
 #pragma once
 
 #include <optional>
@@ -11,18 +12,21 @@ namespace ird::server {
 
 using Memory = google::protobuf::Map<int32_t, std::string>;
 
-// Told of each part of a report that is left out, and of whether it might have told of a hazard.
+// Called for each part of a report that is rejected. `hides` is whether that part might have told
+// of a hazard.
 using Reject = absl::FunctionRef<void(const absl::Status&, bool hides)>;
 
 class Senses {
  public:
-  // `setting` must outlast it, and `message` have passed CheckPerception.
+  // The world of `setting` must outlive this object, and `message` must have passed
+  // CheckPerception.
   Senses(const Setting& setting, const v1::Perception& message, bool is_route);
 
   void Hear(const v1::ControlRequest& report, double time, const Context& context, Reject reject);
   CellChanges TakeChanges() { return perception_ ? perception_->TakeChanges() : CellChanges(); }
 
-  // Of the blocks that have changed since the last call, or of all.
+  // Saves the blocks that have changed since the last call, and with `all` the others too. A block
+  // that has become empty is saved as "".
   void Save(bool all, Memory& memory);
   absl::Status Restore(int block, const std::string& bytes);
 
@@ -31,7 +35,7 @@ class Senses {
   absl::Status Hear(const v1::Patch& patch, const Context& context);
   absl::Status CheckPriced(absl::string_view field) const;
 
-  const Site* site_;  // Null if the world is tabular, and so is the next.
+  const Site* site_;  // Null if the world is tabular. `perception_` is then empty.
   std::optional<Perception> perception_;
   bool is_table_;
 };

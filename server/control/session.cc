@@ -11,7 +11,7 @@ namespace {
 
 using Request = v1::ControlRequest;
 
-constexpr int kTripKey = -1;  // In `memory`.
+constexpr int kTripKey = -1;  // The key of the trip in `memory`. Other keys are blocks of cells.
 constexpr int kMostRejections = 100;
 
 absl::Status CheckNotNegative(int value, absl::string_view field) {
@@ -71,7 +71,7 @@ absl::Status ControlSession::Open(Call& call, const Request& request,
   return Answer(call, request, response);
 }
 
-// After a failure, the session is as it was.
+// Switches to `task`, and restores `memory` into it. After a failure, the session is unchanged.
 absl::Status ControlSession::Adopt(Call& call, std::unique_ptr<Task> task, const Memory& memory,
                                    v1::ControlResponse& response) {
   absl::Status looser;
@@ -85,7 +85,8 @@ absl::Status ControlSession::Adopt(Call& call, std::unique_ptr<Task> task, const
   return absl::OkStatus();
 }
 
-// As if the robot had resumed on another server.
+// Rebuilds the task under the latest revision, and carries over the robot's position and what it
+// has sensed, as if it had resumed on another server.
 absl::Status ControlSession::MoveToNewRevision(v1::ControlResponse& response) {
   IRD_RETURN_IF_ERROR(call_.Enter(call_.backend().openings));
   IRD_ASSIGN_OR_RETURN(auto task, OpenTask(call_, follower_->opening(), &task_->setting()));
@@ -106,13 +107,14 @@ void ControlSession::Restore(const Memory& memory, v1::ControlResponse& response
       status = senses_->Restore(key, bytes);
     } else if (!trip_.ParseFromString(bytes)) {
       trip_.Clear();
-      trip_.mutable_goal();  // Where the robot was going is lost, so it waits to be told.
+      // The goal is lost. An empty one stops the robot until it sends another.
+      trip_.mutable_goal();
       status = Invalid("memory[-1]", "is not what a reply gave");
     }
     NoteRejection(status, true, response);
     if (!status.ok() && send_memory_) (*response.mutable_memory())[key] = "";
   }
-  task_->Resume(trip_).IgnoreError();  // It was named when it was given.
+  task_->Resume(trip_).IgnoreError();  // A bad goal was reported when it was sent.
 }
 
 absl::Status ControlSession::Answer(Call& call, const Request& request,

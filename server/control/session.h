@@ -1,4 +1,4 @@
-// The Control RPC.
+// The Control RPC: turns each request of a stream into a move or a stop.
 #pragma once
 
 #include <memory>
@@ -12,8 +12,8 @@
 
 namespace ird::server {
 
-// One stream. A request that breaks the protocol ends it. A bad report, or a position that the
-// robot cannot be in, only gets a stop, since the next may be good.
+// The state of one stream. A request that breaks the protocol ends the stream. A bad report or an
+// impossible position only gets a stop, since the next request may be good.
 class ControlSession {
  public:
   explicit ControlSession(Call& call) : call_(call) {}
@@ -35,14 +35,15 @@ class ControlSession {
   Call& call_;
   v1::Perception perception_;
   std::unique_ptr<Task> task_;
-  std::optional<Follower> follower_;  // On a deployment.
+  std::optional<Follower> follower_;  // Only for a stream on a deployment.
   std::optional<Senses> senses_;
   bool is_route_ = false;
   bool send_memory_ = false;
-  std::optional<double> time_;  // The last that the robot gave.
+  std::optional<double> time_;  // The last time that the robot sent.
   v1::RememberedTrip trip_;
   bool trip_unsaved_ = false;
-  absl::Status hiding_;  // The first part of this step's report that may have hidden a hazard.
+  // The first rejection in this step of something that may have told of a hazard.
+  absl::Status hiding_;
   absl::StatusOr<Place> place_;  // Where the robot last was, or what is wrong with that place.
 };
 

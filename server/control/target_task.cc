@@ -37,7 +37,7 @@ class TargetTask final : public PolicyTask {
     return stopped;
   }
 
-  // The policy takes no barred action in any state.
+  // The policy avoids barred actions in every state, so it holds wherever the robot strays.
   absl::StatusOr<bool> StillHolds(const Course& /*course*/, int /*state*/, int /*step*/,
                                   const std::optional<Order>& /*last*/,
                                   const Context& /*context*/) const override {

@@ -1,4 +1,4 @@
-// What steers the robot of one control stream. There is a kind for each kind of task.
+// A Task steers the robot of one control stream. Routes, plans and targets each have a subclass.
 #pragma once
 
 #include <memory>
@@ -23,10 +23,10 @@ class Task {
   virtual std::optional<Place> start() const = 0;  // None if the task names none.
 
   virtual absl::Status Apply(const CellChanges& changes, const Context& context) = 0;
-  // Takes a new goal, or takes up a trip part-way. Refusals name fields of the goal. After one, the
-  // robot is stopped until it gets another.
+  // Takes a new goal, or resumes a trip part-way. Refusals name fields of the goal. After a
+  // refusal, the robot is stopped until it gets another goal.
   virtual absl::Status Resume(const v1::RememberedTrip& /*trip*/) { return absl::OkStatus(); }
-  // Tells the robot at `place` to move or to stop. It updates `trip`, and returns whether it did.
+  // Writes a move or a stop for the robot at `place`. Returns whether it changed `trip`.
   virtual absl::StatusOr<bool> Steer(Call& call, const Place& place,
                                      const v1::ControlRequest& request, v1::RememberedTrip& trip,
                                      v1::ControlResponse& response) = 0;

@@ -8,8 +8,8 @@
 namespace ird::server {
 namespace {
 
-// Clients drop trailers of over 8 KiB. The message is in them twice, percent-encoded and in base
-// 64, and so is the field.
+// Clients drop trailers of over 8 KiB. The message appears in them twice, percent-encoded and in
+// base 64, and the field appears twice too.
 constexpr size_t kMostMessageBytes = 1000;
 constexpr size_t kMostFieldBytes = 300;
 constexpr size_t kMostErrorBytes = 1500;

@@ -1,4 +1,4 @@
-// Failures, as programs read them.
+// Converts an absl::Status to the structured error details that clients read.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@
 
 namespace ird::server {
 
-// Says that the refusal is about that cell.
+// Attaches the cell that the error is about.
 absl::Status At(absl::Status status, const Grid& grid, int state);
 
 // The message is shortened to fit a call's trailers.

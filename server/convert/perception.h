@@ -1,4 +1,4 @@
-// How a robot's reports are to be read, between messages and the core.
+// Validates the settings that say how a robot's sensor reports are read.
 #pragma once
 
 #include "absl/status/status.h"

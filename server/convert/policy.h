@@ -8,12 +8,12 @@
 
 namespace ird::server {
 
-// Call it before computing a policy that the caller asked for: it refuses one that is too large to
-// send, as a fault of `include_policy`. `compact` is whether it may be sent as `actions`.
+// Refuses a policy that would be too large to send, naming `include_policy`. Call it before
+// computing the policy. `compact` is whether the policy may be sent as `actions`.
 absl::Status CheckPolicySize(const Mdp& mdp, bool compact);
 
-// As `actions` if `compact` and the policy is deterministic, otherwise as probabilities. Checks the
-// size of that form.
+// Writes `actions` if `compact` is set and the policy is deterministic, and otherwise
+// probabilities. Fails if that form is too large.
 absl::Status WritePolicy(Call& call, const Mdp& mdp, const Policy& policy, bool compact,
                          v1::Policy& message);
 

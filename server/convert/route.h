@@ -11,16 +11,16 @@
 
 namespace ird::server {
 
-// A place off the map is refused as a fault of `field`, as is a pose on a grid that has no frame.
+// A place off the map, or a pose on a grid that has no frame, is INVALID_ARGUMENT on `field`.
 absl::StatusOr<Place> ToPlace(const Grid& grid, const v1::Cell& cell, absl::string_view field);
 absl::StatusOr<Place> ToPlace(const Grid& grid, const v1::Pose& pose, absl::string_view field);
 absl::StatusOr<Place> ToPlace(const Grid& grid, const v1::Place& place, absl::string_view field);
 
-// The same, but a pose off the map is no fault.
+// Like ToPlace, but returns nullopt for a pose off the map.
 absl::StatusOr<std::optional<Place>> FindPlace(const Grid& grid, const v1::Pose& pose,
                                                absl::string_view field);
 
-// These two are for any request with the fields of a PlanRouteRequest that they name.
+// StartOf and GoalOf take any request that has the start and goal fields of a PlanRouteRequest.
 template <typename Request>
 absl::StatusOr<Place> StartOf(const Grid& grid, const Request& request) {
   if (request.has_start_pose()) return ToPlace(grid, request.start_pose(), "start_pose");
@@ -35,15 +35,16 @@ absl::StatusOr<Place> GoalOf(const Grid& grid, const Request& request) {
   return Invalid("goal", "is missing; a route needs `goal` or `goal_pose`");
 }
 
-// All but the start.
+// Fills in all of the trip but its start.
 absl::StatusOr<Trip> ToTrip(const Grid& grid, const v1::PlanRouteRequest& request);
-// The same for a new goal on a stream of that task. Refusals name fields of `goal`.
+// The same for a new `goal` on a stream that was opened with `task`. Refusals name fields of
+// `goal`.
 absl::StatusOr<Trip> ToTrip(const Grid& grid, const v1::PlanRouteRequest& task,
                             const v1::Goal& goal);
 
 absl::StatusOr<Robot> ToRobot(const Grid& grid, const v1::PlanRouteRequest& request);
 
-// A length that is not negative.
+// Refuses a length that is negative, or is not a valid number.
 absl::Status CheckLength(double length, absl::string_view field);
 
 void WritePose(const Grid& grid, const Place& place, v1::Pose& pose);

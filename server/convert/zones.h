@@ -7,7 +7,7 @@
 
 namespace ird::server {
 
-// All but its id. Refusals name fields of the message.
+// Checks all of a zone but its id. Refusals name fields of the message.
 absl::Status CheckZone(const World& world, const v1::Zone& message);
 
 Zone ToZone(const v1::Zone& message);

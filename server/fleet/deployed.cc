@@ -13,7 +13,7 @@ Deployed::Head Deployed::head() const {
 void Deployed::Note(std::shared_ptr<const v1::Deployment> deployment, absl::Time asked) {
   const absl::MutexLock lock(&mutex_);
   const v1::Deployment* known = head_.deployment.get();
-  // Answers may arrive out of order.
+  // Concurrent reads may finish out of order.
   const bool is_news =
       known != nullptr && deployment != nullptr && known->uid() == deployment->uid()
           ? deployment->revision() > known->revision()

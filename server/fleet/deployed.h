@@ -1,4 +1,4 @@
-// What this server knows of one deployment.
+// This server's view of one deployment: its latest known revision, and its robots here.
 #pragma once
 
 #include <atomic>
@@ -18,6 +18,7 @@ class Deployed {
   struct Head {
     std::shared_ptr<const v1::Deployment> deployment;  // Null if there is none of that name.
     int64_t version = 0;
+    // When the database was last known to agree.
     absl::Time confirmed = absl::InfinitePast();
   };
 
@@ -25,12 +26,13 @@ class Deployed {
 
   const std::string& name() const { return name_; }
   Head head() const;
-  // Rises with each change. It is all that a control step reads.
+  // Increases whenever the head changes. It takes no lock, so every control step can check it.
   int64_t version() const { return version_.load(std::memory_order_acquire); }
 
-  // What the database said to a question that was put at `asked`.
+  // Records the result of a read that began at `asked`, unless a newer result is already known. A
+  // null `deployment` means that there is none.
   void Note(std::shared_ptr<const v1::Deployment> deployment, absl::Time asked);
-  // Asks it. NOT_FOUND is noted too.
+  // Reads the deployment from the store and records the result, even if that is NOT_FOUND.
   absl::Status Refresh(Store& store, const Context& context);
 
   Roster roster;

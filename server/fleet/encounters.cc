@@ -17,8 +17,8 @@ using Visit = v1::Encounter::Visit;
 
 constexpr size_t kMostEncounters = 200;
 constexpr int kMostVisits = 256;
-// In metres, or cells. Robots that are unsure of their poses see one spill in slightly different
-// places.
+// Sightings this close, in metres or else cells, are of one place. Robots that are unsure of their
+// poses see one spill in slightly different places.
 constexpr double kSamePlace = 0.5;
 
 Bounds BoundsOf(const v1::Encounter& encounter) {
@@ -55,7 +55,8 @@ void Count(const Visit& visit, int sign, v1::Encounter& encounter) {
   encounter.set_detour_length(encounter.detour_length() + sign * visit.detour_length());
 }
 
-// `visit` is in the encounter's counts already.
+// Appends `visit`, merging it with any earlier visit of the same trip. The encounter's totals must
+// already include `visit`.
 void AddVisit(Visit visit, v1::Encounter& encounter) {
   auto& visits = *encounter.mutable_visits();
   if (const auto same = std::ranges::find(visits, visit.trip(), &Visit::trip);
@@ -87,6 +88,8 @@ void Absorb(const v1::Encounter& other, v1::Encounter& encounter) {
   for (const Visit& visit : other.visits()) AddVisit(visit, encounter);
 }
 
+// Groups the encounters by the one robot that reported them, with those of several robots as one
+// more group, and drops the least recently seen of the largest group.
 void EvictOne(std::vector<v1::Encounter>& known) {
   const auto sole_reporter = [](const v1::Encounter& encounter) {
     const std::string& first = encounter.visits(0).robot();

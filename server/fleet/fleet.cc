@@ -13,7 +13,7 @@
 namespace ird::server {
 namespace {
 
-// A change must reach every robot within a second, of which making its map ready takes a part.
+// A change must reach every robot within a second, which includes the time to prepare its map.
 constexpr absl::Duration kPollInterval = absl::Milliseconds(200);
 constexpr absl::Duration kInquiryInterval = absl::Milliseconds(50);
 constexpr absl::Duration kWriteInterval = absl::Milliseconds(500);
@@ -101,7 +101,8 @@ void Fleet::Poll() {
       return entry.second.use_count() == 1 && entry.second->head().deployment == nullptr;
     });
   }
-  // One that only the map and this list hold has no stream, and is kept fresh for outages alone.
+  // A deployment that only `deployed_` and All() hold has no stream. It is refreshed less often,
+  // only as a fallback for outages.
   constexpr absl::Duration kIdleInterval = absl::Seconds(10);
   for (const auto& deployed : All()) {
     if (deployed.use_count() > 2 || absl::Now() - deployed->head().confirmed > kIdleInterval)
@@ -121,7 +122,7 @@ void Fleet::Inquire(Inquiry inquiry) {
 }
 
 void Fleet::RunInquiries() {
-  setpriority(PRIO_PROCESS, 0, kInquiryNiceness);  // On Linux, of this thread alone.
+  setpriority(PRIO_PROCESS, 0, kInquiryNiceness);  // On Linux, this affects only this thread.
   while (true) {
     Inquiry inquiry;
     {
@@ -190,7 +191,7 @@ void Fleet::WriteNews(const Context& context) {
   });
   const absl::MutexLock lock(&mutex_);
   writing_ = false;
-  batch.swap(unwritten_);  // What failed is older than what has come since.
+  batch.swap(unwritten_);  // Failed writes go before what has been added since.
   for (auto& [uid, later] : batch) {
     unwritten_[uid].deployed = later.deployed;
     unwritten_[uid].news.Add(std::move(later.news));

@@ -1,5 +1,6 @@
-// Keeps this server's deployments up to date, and tells the store what their robots do. All of that
-// happens on threads of its own, so a control step never waits for the database.
+// Keeps this server's view of deployments up to date, and records their robots' encounters, trips
+// and positions in the store. It works on its own threads, so a control step never waits for the
+// database.
 #pragma once
 
 #include <functional>
@@ -21,7 +22,7 @@ namespace ird::server {
 
 class Fleet {
  public:
-  // Works out what one trip of one robot met.
+  // A background job that works out which unfamiliar ground one trip of one robot met.
   struct Inquiry {
     std::shared_ptr<Deployed> deployed;
     std::string uid;  // The deployment's.
@@ -33,20 +34,22 @@ class Fleet {
   explicit Fleet(Backend& backend);
   ~Fleet();
 
-  // As the database has it or, during an outage, as it last had it. It has a head. A malformed name
-  // is a fault of `field`.
+  // Returns the deployment, refreshed from the database or, during an outage, as last seen.
+  // NOT_FOUND if there is none. A malformed name is INVALID_ARGUMENT on `field`.
   absl::StatusOr<std::shared_ptr<Deployed>> Find(Call& call, const std::string& name,
                                                  absl::string_view field);
-  // After a change that this server made, so that its own robots hear at once. Null for a delete.
+  // Call this after this server changes a deployment, so that its own robots need not wait for the
+  // next poll. `deployment` is null after a delete.
   void Note(const std::string& name, std::shared_ptr<const v1::Deployment> deployment);
   std::vector<std::shared_ptr<Deployed>> All() const;
 
-  // It replaces one of the same trip that still waits. Past a bound for each robot, it is dropped.
+  // Queues a job, replacing any waiting job for the same trip. The job is dropped if the queue, or
+  // this robot's share of it, is full.
   void Inquire(Inquiry inquiry);
-  // Stores what has been asked so far, so that a listing has it.
+  // Waits briefly for the queued jobs, and stores their results, so that a listing includes them.
   void CatchUp(const Context& context);
 
-  // On every replica.
+  // The deployment's robots on all replicas, in order of name.
   absl::StatusOr<std::vector<v1::RobotStatus>> Robots(Call& call, const Deployed& deployed) const;
 
  private:

@@ -15,13 +15,14 @@ namespace {
 constexpr char kEncounters[] = "encounter", kTrips[] = "trip", kRosters[] = "roster";
 constexpr size_t kMostTrips = 32;
 constexpr size_t kMostUnwrittenEncounters = 2048;
-// Of a replica that was killed. It allows for clocks that differ by a few seconds.
+// A roster that has not been rewritten for this long is from a replica that died. It allows for
+// clocks that differ by a few seconds.
 constexpr absl::Duration kRosterLifetime = absl::Seconds(10);
 
 template <typename Message>
 Message Parsed(const std::string& bytes) {
   Message message;
-  message.ParseFromString(bytes);  // The store has checked it.
+  message.ParseFromString(bytes);  // The store has verified the checksum.
   return message;
 }
 

@@ -1,5 +1,5 @@
-// What the store keeps of a deployment's robots: their encounters, their latest trips, and who is
-// there. All of it is bounded.
+// What the store keeps about a deployment's robots: their encounters, their latest trips, and each
+// replica's roster. All of it is bounded.
 #pragma once
 
 #include <deque>
@@ -11,19 +11,19 @@
 
 namespace ird::server {
 
-// The oldest first.
+// Encounters and trips that are yet to be stored, the oldest first.
 struct News {
   std::deque<v1::Encounter> encounters;  // Each has one visit, and no id.
   std::deque<v1::StoredTrip> trips;
 
-  void Add(News later);  // Past a bound, as in a long outage, the oldest go.
+  void Add(News later);  // Past a bound, as in a long outage, drops the oldest.
 };
 
-// Returns the encounters that are new. Storing the same news twice changes nothing more.
+// Returns the encounters that are new. It is idempotent, so a failed write may be repeated.
 absl::StatusOr<std::vector<v1::Encounter>> StoreNews(Store& store, const Reference& deployment,
                                                      const News& news, const Context& context);
 
-// The latest first.
+// These two return the latest first.
 absl::StatusOr<std::vector<v1::Encounter>> ReadEncounters(Store& store,
                                                           const std::string& deployment,
                                                           const Context& context);

@@ -18,7 +18,8 @@ namespace {
 constexpr int kMostZones = 200;
 constexpr size_t kMostBytes = 1 << 20;
 constexpr size_t kLongestRequestId = 64;
-// A repeated request comes within seconds, and few others get in between.
+// How many recent revisions are searched for a repeated request id. A retry comes within seconds,
+// so few other revisions get in between.
 constexpr int kRevisionsSearched = 32;
 
 bool Same(const google::protobuf::Message& a, const google::protobuf::Message& b) {
@@ -49,6 +50,8 @@ std::string DescribeChange(const v1::Deployment& before, const v1::Deployment& a
   return absl::StrJoin(parts, ", ");
 }
 
+// Looks up the uid of `name`. If `uid` is already set, as in a rollback, the name must still have
+// that uid.
 absl::Status FindUid(Call& call, const Collection& collection, const std::string& name,
                      absl::string_view field, std::string& uid) {
   const absl::StatusOr<Reference> found = FindResource(call, collection, name, field);
@@ -84,7 +87,8 @@ absl::Status CheckZones(const World& world, v1::Deployment& deployment) {
   return absl::OkStatus();
 }
 
-// Refuses what no robot could work under, and fills in the outputs and the record.
+// Refuses a revision that no robot could work under. Otherwise fills in the output fields of
+// `next`, and the summary and dependencies of `record`.
 absl::Status Complete(Call& call, const v1::Deployment& before, v1::Deployment& next,
                       Record& record) {
   next.set_revision(before.revision() + 1);

@@ -10,30 +10,30 @@
 
 namespace ird::server {
 
-// Refusals name fields of `wanted`, of which only the inputs are read.
+// Reads only the input fields of `wanted`. Refusals name its fields.
 absl::StatusOr<v1::Deployment> CreateDeployment(Call& call, const std::string& name,
                                                 const v1::Deployment& wanted);
 
 struct RevisionRequest {
   std::string name;
-  std::string etag;  // Empty for any.
+  std::string etag;  // If empty, any revision may be edited.
   std::string request_id;
 };
 
-// Makes a revision of what `edit` makes of the latest, unless that is the same. If another caller
-// gets in first, `edit` is called again on theirs. To name another world or posterior, it sets the
-// uid too, or clears it.
+// Applies `edit` to a copy of the latest revision, and stores the result as a new revision unless
+// nothing changed. If another caller commits first, `edit` runs again on that caller's revision. An
+// edit that names another world or posterior must also set or clear its uid.
 absl::StatusOr<v1::Deployment> Revise(Call& call, const RevisionRequest& request,
                                       absl::FunctionRef<absl::Status(v1::Deployment&)> edit);
 
 // Copies the fields that a caller sets, and the uids that go with them.
 void CopyInputs(const v1::Deployment& from, v1::Deployment& to);
 
-// A malformed name is a fault of `field`.
+// Reads the latest revision. A malformed name is INVALID_ARGUMENT on `field`.
 absl::StatusOr<v1::Deployment> ReadDeployment(Call& call, const std::string& name,
                                               absl::string_view field);
 
-// Up to `limit` of those below `before`, the newest first.
+// Up to `limit` revisions with numbers below `before`, the newest first.
 absl::StatusOr<std::vector<v1::Deployment>> ReadRevisions(Call& call, const v1::Deployment& latest,
                                                           int64_t before, int limit);
 

@@ -11,8 +11,8 @@ namespace ird::server {
 
 class Roster {
  public:
-  // One robot's line, for as long as this lasts. Each has its own lock, so robots never wait for
-  // each other.
+  // Lists one robot in the roster for as long as this object lives. Each entry has its own lock, so
+  // robots' steps never wait for each other.
   class Entry {
    public:
     Entry(Roster& roster, const std::string& robot);
@@ -34,7 +34,7 @@ class Roster {
     v1::RobotStatus status_ ABSL_GUARDED_BY(mutex_);
   };
 
-  std::vector<v1::RobotStatus> List() const;  // Of those that have had a reply.
+  std::vector<v1::RobotStatus> List() const;  // Only robots that have had a reply.
 
  private:
   mutable absl::Mutex mutex_;

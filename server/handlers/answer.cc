@@ -17,7 +17,7 @@ namespace {
 
 using Names = std::set<std::string>;
 
-// Those to blame on the map, where there is one, and in `encounters`.
+// The features that `belief` finds unfamiliar in `encounters` and in `world`, which may be null.
 absl::StatusOr<Names> UnfamiliarFeatures(Call& call, const std::shared_ptr<const Belief>& belief,
                                          const World* world,
                                          const std::vector<v1::Encounter>& encounters) {
@@ -79,7 +79,7 @@ absl::Status CompareTrips(Call& call, v1::Deployment deployment, const Version& 
   }
   IRD_ASSIGN_OR_RETURN(const Setting now, SettingOf(call, deployment));
   Setting then = now;
-  // A key of its own, so that the trips share one map.
+  // A made-up uid, so that the trips share one cached cost map.
   then.reward = {after.belief, absl::StrCat("preview ", absl::Uniform<uint64_t>(absl::BitGen()))};
   for (v1::StoredTrip& trip : trips) {
     v1::TripChange change;
@@ -87,7 +87,7 @@ absl::Status CompareTrips(Call& call, v1::Deployment deployment, const Version& 
     change.mutable_request()->set_allow_partial(true);
     absl::Status status = PlanRouteIn(call, now, change.request(), *change.mutable_before());
     if (status.ok()) status = PlanRouteIn(call, then, change.request(), *change.mutable_after());
-    // A trip that walls or zones now bar is no matter of this answer.
+    // Skip a trip that walls or zones now bar: the answer makes no difference to it.
     if (absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status)) continue;
     IRD_RETURN_IF_ERROR(status);
     response.set_trip_count(response.trip_count() + 1);
@@ -114,7 +114,8 @@ absl::Status AnswerDeployment(Call& call, v1::AnswerRequest& request,
                               v1::AnswerResponse& response) {
   Version before, after;
   v1::Deployment answered;
-  // If another operator gets in first, the answer is given to theirs, so that both hold.
+  // If another operator commits first, this runs again on their revision, so that both changes
+  // hold.
   const auto answer = [&](v1::Deployment& next) -> absl::Status {
     answered = next;
     if (request.mdp().empty()) request.set_mdp(next.mdp());
@@ -134,7 +135,7 @@ absl::Status AnswerDeployment(Call& call, v1::AnswerRequest& request,
         *response.mutable_deployment(),
         Revise(call, {request.deployment(), request.etag(), request.request_id()}, answer));
   }
-  if (after.belief == nullptr) {  // An earlier try of this request did it.
+  if (after.belief == nullptr) {  // An earlier attempt with this request id made the revision.
     IRD_ASSIGN_OR_RETURN(after, LoadVersion(call, response.deployment().posterior(), "deployment"));
     *response.mutable_posterior() = after.message;
     return absl::OkStatus();

@@ -1,4 +1,5 @@
-// The Answer RPC.
+// The Answer RPC: makes the next posterior from a designer's answer, reports what that changes, and
+// may move a deployment on to it.
 #pragma once
 
 #include "ird/v1/answer.pb.h"

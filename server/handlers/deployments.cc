@@ -26,7 +26,8 @@ absl::StatusOr<v1::Deployment> ReadRevision(Call& call, const v1::Deployment& la
   return absl::NotFoundError(absl::StrCat("revision ", number, " is too old to be kept"));
 }
 
-// A second rollback goes further back, and does not bring back what the first undid.
+// The revision before the last change that has not been rolled back. So a second rollback goes
+// further back, and does not bring back what the first undid.
 absl::StatusOr<v1::Deployment> BeforeLastChange(Call& call, const v1::Deployment& next) {
   IRD_ASSIGN_OR_RETURN(const v1::Deployment latest, ReadDeployment(call, next.name(), "name"));
   IRD_ASSIGN_OR_RETURN(v1::Deployment change, ReadRevision(call, latest, next.revision()));

@@ -45,7 +45,8 @@ absl::StatusOr<v1::ProxyReward> PriceListOf(const Posterior& posterior, const Wo
                      " has no price; those with one are: ",
                      known.empty() ? "none" : absl::StrJoin(known, ",", absl::PairFormatter("=")));
     }
-    // Naming a layer would make familiar all that this map has of it.
+    // The list repeats the price of the reference feature, unless that is a layer: pricing a layer
+    // would make all its values on this map familiar.
     if (!other.empty() && std::ranges::count(world.site()->layers, other) == 0)
       prices[other] = known[other];
     const double price = answer.prices(i).value() * (other.empty() ? 1 : known[other]);
@@ -72,7 +73,7 @@ absl::Status StorePick(Call& call, const v1::Posterior& parent, const std::strin
                                                "; resume from there, or withdraw it"));
 }
 
-// Repeating a Create finds what it made, so the same prices come to the same name.
+// Stores `list` as the first "prices-N" that is free or already holds the same prices.
 absl::Status StorePrices(Call& call, const std::string& mdp, v1::ProxyReward& list) {
   for (int number = 1;; ++number) {
     const absl::Status status = StoreProxy(call, mdp, absl::StrCat("prices-", number), list);
@@ -87,7 +88,7 @@ bool Drop(const std::string& proxy, v1::Posterior& posterior) {
   return true;
 }
 
-// Prices that are given again count from now.
+// Moves a proxy that is already listed to the end, so that repeated prices count as the latest.
 void Append(const std::string& proxy, v1::Posterior& posterior) {
   Drop(proxy, posterior);
   posterior.add_proxy_rewards(proxy);
@@ -98,8 +99,8 @@ std::string InputsOf(v1::Posterior posterior) {
   return SerializeStably(posterior);
 }
 
-// Adds the parent's bulk: its alternative proxies and, if they were supplied and the evidence is
-// the same, its samples.
+// Copies to `child` what the parent's BASIC view lacks: the alternative proxies and, if the caller
+// supplied them and the evidence is unchanged, the samples. Also sets `parent` and `origin`.
 absl::Status Inherit(Call& call, const v1::Posterior& parent, bool same_evidence,
                      v1::Posterior& child) {
   v1::Posterior full;

@@ -109,7 +109,7 @@ absl::Status HandlePlan(Call& call, const v1::PlanRequest& request, v1::PlanResp
     IRD_RETURN_IF_ERROR(
         WritePolicy(call, mdp, *plan.policy, request.compact_policy(), *response.mutable_policy()));
   }
-  plan.policy.reset();  // An explanation computes another in its place.
+  plan.policy.reset();  // Frees memory, since an explanation computes another policy.
   if (!episode.model) return absl::OkStatus();
   const RewardModel& model = *episode.model;
   if (plan.fence && plan.fence->unfamiliar_state_count > 0) {

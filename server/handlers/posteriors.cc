@@ -52,7 +52,7 @@ absl::Status HandleGetPosterior(Call& call, const v1::GetPosteriorRequest& reque
   IRD_RETURN_IF_ERROR(GetResource(call, kPosteriors, request.name(), request.view(), response));
   if (std::ranges::any_of(response.weights(), &v1::WeightSummary::has_familiar))
     return absl::OkStatus();
-  // One that release 0.1 stored has a fence too, but no record of its ranges.
+  // A posterior that release 0.1 stored has a fence, but its summary lacks the familiar ranges.
   const absl::StatusOr<StoredPosterior> stored = LoadPosterior(call, request.name(), "name");
   if (stored.ok() && stored->uid == response.uid()) WriteWeightSummaries(*stored->belief, response);
   return absl::OkStatus();

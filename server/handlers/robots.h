@@ -8,7 +8,7 @@
 
 namespace ird::server {
 
-// The latest first, each with its state under `setting`.
+// The deployment's encounters, the latest first, each with its state under `setting`.
 absl::StatusOr<std::vector<v1::Encounter>> JudgeEncounters(Call& call,
                                                            const std::string& deployment,
                                                            const Setting& setting);

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int64_t kBytesPerWaypoint = 100;  // As a cell and a pose.
 
-// Adds the nearest place that could be reached instead, if there is one.
+// Adds to `refusal` the nearest place that could be reached instead, if there is one.
 absl::Status RefuseGoal(Call& call, const SharedRouter& router, Trip trip, absl::Status refusal) {
   const Grid& grid = router.grid();
   trip.goal_tolerance = grid.width() + grid.height();

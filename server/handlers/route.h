@@ -1,4 +1,4 @@
-// The PlanRoute RPC.
+// The PlanRoute and RateCells RPCs.
 #pragma once
 
 #include "ird/v1/route.pb.h"
@@ -8,7 +8,7 @@ namespace ird::server {
 
 absl::Status HandlePlanRoute(Call& call, const v1::PlanRouteRequest& request,
                              v1::PlanRouteResponse& response);
-// The same, with the world, the reward and the risk of `setting`.
+// Like HandlePlanRoute, but takes the world, the reward and the risk from `setting`.
 absl::Status PlanRouteIn(Call& call, const Setting& setting, const v1::PlanRouteRequest& request,
                          v1::PlanRouteResponse& response);
 absl::Status HandleRateCells(Call& call, const v1::RateCellsRequest& request,

@@ -1,4 +1,4 @@
-// The log: a JSON object a line on the standard error.
+// The server's log: one JSON object per line, on the standard error.
 #pragma once
 
 #include <initializer_list>
@@ -16,8 +16,8 @@ struct LogField {
   std::variant<absl::string_view, double> value;
 };
 
-// Until it is destroyed, a thread writes the lines from `level` up. If they come faster than they
-// are read, the oldest are dropped: a stalled reader must not stall a robot.
+// While a LogWriter exists, a background thread writes the lines of `level` and above. If lines
+// come faster than they are read, the oldest are dropped: a stalled reader must not stall a robot.
 class LogWriter {
  public:
   explicit LogWriter(LogLevel level);

@@ -1,4 +1,4 @@
-// Plans and targets, for the handlers and for the streams that follow them.
+// Solves plans and targets, for both the handlers and the control streams.
 #pragma once
 
 #include <optional>
@@ -10,12 +10,12 @@
 
 namespace ird::server {
 
-// An MDP, and what a plan or a target is to follow in it.
+// An MDP with the reward to plan under: a posterior's model, or a literal reward.
 struct Episode {
   static absl::StatusOr<Episode> ForPlan(Call& call, const Setting& setting);
   static absl::StatusOr<Episode> ForTarget(Call& call, const Setting& setting);
 
-  // `world` is `mdp`, or what has become of it.
+  // `world` is `mdp`, or a copy with sensed changes, another start or fewer steps.
   absl::StatusOr<Plan> Solve(const Mdp& world, const Context& context) const;
   absl::StatusOr<TargetPlan> Solve(const Mdp& world, const Target& target,
                                    const Context& context) const;
@@ -28,7 +28,7 @@ struct Episode {
 // Refusals name fields of the request.
 absl::StatusOr<Target> ToTarget(const v1::PlanToTargetRequest& request);
 
-// A learner has no policy to give or to follow, which is a fault of `field`.
+// The error, on `field`, for a request that needs a policy from a learner, which has none.
 absl::Status NoPolicy(absl::string_view field);
 
 }  // namespace ird::server

@@ -10,7 +10,8 @@ namespace {
 
 constexpr int kBackgroundNiceness = 10;
 
-// Empty where something has no uid, and is too large to stand in a key itself.
+// The cache key of a setting's rates. Empty for an inline world or a reward table, which have no
+// uid and are too large to put in a key.
 std::string RatesKey(const Setting& setting) {
   std::string key = setting.world.uid;
   const Reward& reward = setting.reward;
@@ -45,7 +46,7 @@ Shared<Plane<float>> ClearancesOf(Call& call, const std::string& key, const Cell
       });
 }
 
-// Work that only saves time leaves half of the memory for what cannot be done without.
+// For work that only saves time. It must leave half of the memory for essential work.
 bool HasRoomToSpare(Backend& backend, int64_t bytes) {
   const auto has_room = [&] {
     return backend.UsedBytes() + bytes <= backend.capacity.memory_bytes / 2;
@@ -62,7 +63,8 @@ absl::StatusOr<std::shared_ptr<const Site>> SiteOf(const Setting& setting) {
     return Invalid(stored.uid.empty() ? "inline_mdp" : "mdp",
                    "is tabular, but routes are found on grids");
   }
-  // Through the world, so that the cache keeps that as long.
+  // The pointer shares ownership of the world, so that the cache keeps the world while the site is
+  // in use.
   return std::shared_ptr<const Site>(stored.world, stored.world->site().get());
 }
 
@@ -106,8 +108,9 @@ absl::StatusOr<Route> SharedRouter::Find(Call& call, const Trip& trip) const {
   if (!key_.empty() && backend.UsedBytes() < backend.capacity.memory_bytes / 2 &&
       router_.ClaimLandmarks()) {
     placer_ = std::jthread([this, &backend](const std::stop_token& stop) {
-      setpriority(PRIO_PROCESS, 0, kBackgroundNiceness);  // On Linux, of this thread alone.
-      // It may not evict anything, since that could be this very router.
+      // On Linux, this affects only this thread.
+      setpriority(PRIO_PROCESS, 0, kBackgroundNiceness);
+      // This thread must not evict from the cache, which could destroy this very router.
       const Context context = {
           .interrupt =
               [&] { return stop.stop_requested() ? absl::CancelledError() : absl::OkStatus(); },
@@ -117,9 +120,10 @@ absl::StatusOr<Route> SharedRouter::Find(Call& call, const Trip& trip) const {
                            ? absl::OkStatus()
                            : absl::CancelledError();
               }};
-      // Storing and learning leave map-sized holes in the heap, and so does this.
+      // Storing a map and inferring from it leave map-sized holes in the heap, and so does placing
+      // landmarks.
       malloc_trim(0);
-      router_.PlaceLandmarks(context).IgnoreError();  // It fails only when stopped.
+      router_.PlaceLandmarks(context).IgnoreError();  // Routes work without landmarks.
       malloc_trim(0);
     });
   }

@@ -1,4 +1,4 @@
-// The routers that requests name by their world, reward, risk and robot, shared through the cache.
+// Routers, shared through the cache by all requests with the same world, reward, risk and robot.
 #pragma once
 
 #include <memory>
@@ -14,7 +14,7 @@ namespace ird::server {
 // Refusals name fields as PlanRouteRequest does.
 absl::StatusOr<std::shared_ptr<const Site>> SiteOf(const Setting& setting);
 
-// Every robot on a map shares these two.
+// These two do not depend on the robot, so all robots on a map share them.
 Shared<CellRates> LoadRates(Call& call, const Setting& setting);
 Shared<Plane<float>> LoadClearances(Call& call, const Setting& setting);
 
@@ -27,20 +27,23 @@ class SharedRouter {
   const Router& router() const { return router_; }
   const Grid& grid() const { return router_.map().grid(); }
 
-  // On the map as it is stored. Once a map is in demand, this starts placing its landmarks in the
-  // background, so that no caller waits for them.
+  // Finds a route on the map without any sensed changes. Once a map is in demand, this also starts
+  // placing its landmarks in the background, so that no caller waits for them.
   absl::StatusOr<Route> Find(Call& call, const Trip& trip) const;
 
-  // Null where the goal has none, it would not help, or there is no memory for it.
+  // The field that streams to `goal` share. Null for a drivable route, for a goal on or near a
+  // wall, a keep-out zone or unfamiliar ground, or if memory is short.
   Shared<GoalField> LoadField(Call& call, int goal) const;
 
  private:
-  const std::string key_;  // Empty if this is not kept.
+  const std::string key_;  // Empty if this router is not cached.
   const Router router_;
-  mutable std::jthread placer_;  // Set once, by whoever claims the landmarks; stopped first.
+  // Places the landmarks. Set once, and declared last so that it stops before `router_` is
+  // destroyed.
+  mutable std::jthread placer_;
 };
 
-// Where `route`, for that trip on `map`, leaves the one that would heed only walls.
+// Where `route`, which is for `trip` on `map`, departs from a route that avoids only walls.
 absl::StatusOr<std::vector<Detour>> FindDetours(Call& call, const Setting& setting, Robot robot,
                                                 const SensedMap& map, Trip trip,
                                                 const Route& route);

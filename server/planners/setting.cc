@@ -15,7 +15,8 @@ namespace {
 
 constexpr size_t kLongestRobotName = 64;
 
-// Samples that came with no proxy have no training to draw a fence round, or to measure from.
+// A posterior of supplied samples with no proxy has no training world, and so no fence and no
+// default baseline.
 absl::Status SetRisk(const v1::Risk& message, const v1::Reward& reward, RiskUse use,
                      Setting& setting) {
   IRD_ASSIGN_OR_RETURN(setting.risk, ToRisk(message, reward, use));
@@ -50,7 +51,8 @@ absl::Status ApplyZones(Call& call, const v1::Deployment& deployment, Setting& s
   return absl::OkStatus();
 }
 
-// Takes what is stricter in the request. Returns a refusal of the first field that is not.
+// Applies to `risk` whatever is stricter in the request. Returns an error for the first field that
+// may be less cautious.
 absl::Status Tighten(const SettingFields& fields, const Risk& asked, Risk& risk) {
   const v1::Risk& given = fields.risk;
   const auto is_allowed = [&](const std::string& layer) {

@@ -1,4 +1,5 @@
-// What a request for a plan, a route or a target is to be answered in and under.
+// The world, reward and risk that a plan, a route or a target is computed with, taken from the
+// request itself or from the deployment that it names.
 #pragma once
 
 #include <memory>
@@ -17,17 +18,17 @@ struct Setting {
   Risk risk;
   bool baseline_given = false;
 
-  // The rest is for a deployment.
+  // The remaining fields are set only for a request on a deployment.
   std::shared_ptr<Deployed> deployed;
   Deployed::Head head;
   absl::Time until = absl::InfiniteFuture();  // When the first of its zones expires.
   std::string robot;
-  uint64_t nonce = 0;  // Tells this call's trips from others'.
+  uint64_t nonce = 0;  // Random, to tell this call's trips from those of other calls.
 
   const v1::Deployment* deployment() const { return head.deployment.get(); }
 };
 
-// The fields that all those requests have.
+// A view of the fields that plan, route and target requests have in common.
 struct SettingFields {
   template <typename Request>
   explicit SettingFields(const Request& request)
@@ -50,13 +51,14 @@ struct SettingFields {
   bool allow_unfamiliar = false;
 };
 
-// With `earlier`, which is of the same request on a deployment, the revision is the latest that
-// this server has heard of, and where that is stricter than the request it prevails without a
-// refusal.
+// `earlier` is for a stream that moves to a new revision: it is the setting that the same request
+// had before. The latest revision known to this server is then used, and where that is stricter
+// than the request, it applies without a refusal.
 absl::StatusOr<Setting> ResolveSetting(Call& call, const SettingFields& fields, RiskUse use,
                                        const Setting* earlier = nullptr);
 
-// Of a revision as it is for everyone, which need not be stored. Refusals name its fields.
+// The setting of a revision, without any one robot's requests. The revision need not be stored.
+// Refusals name its fields.
 absl::StatusOr<Setting> SettingOf(Call& call, const v1::Deployment& deployment);
 
 absl::Status LooserThanDeployment(absl::string_view field);

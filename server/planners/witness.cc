@@ -12,7 +12,7 @@
 namespace ird::server {
 namespace {
 
-// In cells. Smoothing alone makes two routes differ by less.
+// In cells. A smaller difference between two routes may come from smoothing alone.
 constexpr double kLeastDetour = 0.5;
 
 void Inquire(Call& call, const Setting& setting, int goal,
@@ -71,7 +71,7 @@ absl::StatusOr<News> ExamineRoute(Call& call, const Setting& setting, const Robo
   return news;
 }
 
-// Until it stays put for good.
+// The distance that `path` covers. Steps that stay in place do not count.
 double LengthOf(const Mdp& mdp, const Path& path) {
   double length = 0;
   for (size_t i = 0; i + 1 < path.states.size(); ++i) {
@@ -88,7 +88,8 @@ absl::StatusOr<News> ExamineEpisode(const Mdp& mapped, const Mdp& world, const R
   IRD_ASSIGN_OR_RETURN(Path bold, PathAsIfFamiliar(world, model, context));
   const double detour = path ? LengthOf(world, *path) - LengthOf(world, bold) : 0;
   if (path && detour <= 0) return News();
-  // A target need not lie where the best plan goes, so the nearest unfamiliar ground will do.
+  // A target's policy need not go where the best plan does. So for a stopped robot, fall back on
+  // the nearest unfamiliar ground that it can reach.
   if (!path) {
     std::ranges::copy(FindReach(world, kMaxStates).states, std::back_inserter(bold.states));
     bold.actions.resize(bold.states.size());

@@ -1,5 +1,5 @@
-// Has the fleet find out, in the background, what the fence did to a robot on a deployment. Without
-// a deployment, these do nothing.
+// Queues background jobs that find the unfamiliar ground which stopped or diverted a robot, and
+// record it as encounters. These do nothing for a request without a deployment.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@
 
 namespace ird::server {
 
-// With no `route`, one is found.
+// Also records the trip, for previews of answers. If `route` is null, the job finds one.
 void WitnessRoute(Call& call, const Setting& setting, std::shared_ptr<const SharedRouter> router,
                   const Robot& robot, const SensedMap& map, const Trip& trip,
                   const Route* route = nullptr);

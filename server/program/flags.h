@@ -31,7 +31,7 @@ struct Flags {
   bool check_health = false;
 };
 
-// An exit code where it has printed the help, the version or a refusal.
+// Returns an exit code instead if it has printed the help, the version or an error.
 std::variant<Flags, int> ParseFlags(int argc, char** argv);
 
 }  // namespace ird::server

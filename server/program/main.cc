@@ -9,8 +9,8 @@
 namespace ird::server {
 namespace {
 
-// By default glibc hands a plan's few megabytes back after every call, and faulting them in again
-// takes longer than the plan. What it keeps instead is bounded by having few arenas.
+// By default glibc returns a plan's few megabytes to the kernel after every call, and faulting them
+// in again takes longer than the plan. Limiting the arenas bounds what it keeps instead.
 void KeepScratchMemory(const Capacity& capacity) {
   mallopt(M_MMAP_THRESHOLD, std::min<int64_t>(8 << 20, capacity.memory_bytes / 128));
   mallopt(M_TRIM_THRESHOLD, std::min<int64_t>(32 << 20, capacity.memory_bytes / 64));
@@ -24,8 +24,8 @@ absl::Status Run(const Flags& flags) {
     std::cout << "copied " << count << " resources to " << DescribeStore(*flags.copy_to) << '\n';
     return absl::OkStatus();
   }
-  // Debian's Abseil is built with this debugging aid on, which puts a global lock under every
-  // mutex.
+  // Debian's Abseil is built with deadlock detection on, which makes every mutex take a global
+  // lock.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   KeepScratchMemory(flags.capacity);
   return Serve(flags);

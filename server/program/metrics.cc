@@ -15,7 +15,7 @@ prometheus::Histogram::BucketBoundaries Seconds() {
   return {1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300};
 }
 
-// What is read at the moment of a scrape.
+// The series that are read from the backend at each scrape.
 class Gauges : public prometheus::Collectable {
  public:
   explicit Gauges(const Backend& backend) : backend_(backend) {}

@@ -21,6 +21,7 @@ Pollers::~Pollers() {
   mutex_.Await(absl::Condition(+[](int* threads) { return *threads == 0; }, &threads_));
 }
 
+// Offers a leader's place to a follower, starting one if none is idle. False if that fails.
 bool Pollers::Vacate() {
   {
     const absl::MutexLock lock(&mutex_);
@@ -39,7 +40,8 @@ bool Pollers::Vacate() {
   return true;
 }
 
-// False if the thread should end. One follower is always kept.
+// Waits to become a leader. False if the thread should end instead. One idle follower is always
+// kept.
 bool Pollers::AwaitLead() {
   constexpr absl::Duration kLongestIdle = absl::Seconds(10);
   const absl::MutexLock lock(&mutex_);

@@ -18,7 +18,8 @@ class Pollers {
    public:
     explicit Lead(Pollers& pollers) : pollers_(pollers) {}
 
-    // For any thread, any number of times. False if no thread could be started.
+    // Passes the lead to a follower. Any thread may call this, any number of times. False if no
+    // thread could be started.
     bool HandOver();
     bool held() const { return held_; }
 

@@ -62,7 +62,7 @@ std::shared_ptr<grpc::ServerCredentials> Transport(const CurrentCredentials& cur
 
 absl::StatusOr<Listener> Listen(grpc::ServerBuilder& builder, Address address,
                                 const std::shared_ptr<grpc::ServerCredentials>& transport) {
-  // Otherwise two servers would share a port in silence.
+  // Otherwise a second server could bind the same port with no error.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   const std::string wanted = address.ToString();
   builder.AddListeningPort(wanted, transport, &address.port);
@@ -108,8 +108,8 @@ absl::StatusOr<Listener> ListenForProbes(const std::string& text) {
   return Listen(builder, address, grpc::InsecureServerCredentials());
 }
 
-// Until the server has `closed`, lets the calls in progress finish, and then cuts off whatever is
-// left: streams of robots that are standing still, and watchers of the health.
+// Lets the calls in progress finish, for up to `timeout`, and then cancels whatever is left, such
+// as idle streams and health watchers. Returns once the server has `closed`.
 void Drain(grpc::Server& server, const Service& service, absl::Duration timeout,
            const std::future<void>& closed) {
   const absl::Time deadline = absl::Now() + timeout;
@@ -121,7 +121,8 @@ void Drain(grpc::Server& server, const Service& service, absl::Duration timeout,
   closed.wait();
 }
 
-// Reads the credentials again at each SIGHUP. The first signal to stop is told to `stop`.
+// Reloads the credentials at each SIGHUP. The first SIGTERM or SIGINT notifies `stop`, and a second
+// exits at once.
 void HandleSignals(const sigset_t& signals, CurrentCredentials& credentials,
                    absl::Notification& stop, const std::atomic<bool>& over) {
   for (int signal = 0; sigwait(&signals, &signal) == 0 && !over;) {
@@ -205,7 +206,7 @@ absl::Status Serve(const Flags& flags) {
        {"threads", static_cast<double>(flags.capacity.threads)},
        {"memory_mib", static_cast<double>(flags.capacity.memory_bytes >> 20)}});
 
-  // Started now, since by then there may be no thread to have.
+  // Started now, since at shutdown the process may be unable to start a thread.
   absl::Notification close;
   const std::future<void> closed = std::async(std::launch::async, [&] {
     close.WaitForNotification();

@@ -6,7 +6,8 @@
 
 namespace ird::server {
 
-// Serves until SIGTERM or SIGINT. Call it before any thread starts, so that all block those.
+// Serves until SIGTERM or SIGINT. Call it before any thread starts, so that every thread inherits
+// the mask that blocks those signals.
 absl::Status Serve(const Flags& flags);
 
 // Asks the server that the same flags started whether it is serving.

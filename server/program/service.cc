@@ -84,8 +84,8 @@ std::shared_ptr<grpc::AuthMetadataProcessor> GuardReflection(
   return std::make_shared<ReflectionGuard>(credentials);
 }
 
-// One call. It lives until the last of its operations has come back from gRPC. Only one of them,
-// besides the notice of its end, is ever outstanding, so it needs no lock.
+// One call. It deletes itself once gRPC has completed its last operation. Apart from the notice of
+// the call's end, only one operation is outstanding at a time, so it needs no lock.
 class Service::Rpc {
  public:
   // Waits for the next caller.
@@ -179,7 +179,7 @@ class Service::Rpc {
     turn_.reset();
   }
 
-  // Again whenever the credentials have been read anew.
+  // Checks the caller the first time, and again after each reload of the credentials.
   absl::Status Authorize() {
     const int version = service_.credentials_.version();
     if (std::exchange(authorized_version_, version) == version) return absl::OkStatus();
@@ -226,7 +226,7 @@ class Service::Rpc {
     return Serialize(*response, reply);
   }
 
-  // Into memory of ours, which so stays counted until it has been sent.
+  // Serialises into memory that we allocate, so that it counts against the budget until it is sent.
   absl::Status Serialize(const Message& message, grpc::ByteBuffer& buffer) {
     const size_t size = message.ByteSizeLong();
     if (size > kSmallRequestBytes) IRD_RETURN_IF_ERROR(call_->context().MakeRoom(size));
@@ -245,7 +245,7 @@ class Service::Rpc {
               : absl::CancelledError("the caller has gone"));
   }
 
-  // On the handler's thread, which waits until the report has left.
+  // Runs on the handler's thread, and blocks until the report has been written.
   void Report(const Message& report) {
     grpc::ByteBuffer buffer;
     if (!Serialize(report, buffer).ok()) return;
@@ -273,7 +273,8 @@ class Service::Rpc {
 
   void OnDone(bool /*ok*/, Lead& /*lead*/) { cancelled_ = context_.IsCancelled(); }
 
-  // Runs `work`, whose first poll for an interruption hands `lead` over.
+  // Runs `work`, and turns exceptions into errors. Its first poll for an interruption hands `lead`
+  // over.
   absl::Status Guarded(Lead& lead, absl::FunctionRef<absl::Status()> work) {
     lead_ = &lead;
     const absl::Cleanup done = [] { PromiseHeap(0); };
@@ -290,7 +291,8 @@ class Service::Rpc {
     }
   }
 
-  // For any thread. With no thread to spare, a robot that is under way is served all the same.
+  // Any thread may call this. If no thread can be started to take the lead, a new call is refused,
+  // but a stream that has already had a reply goes on.
   absl::Status Interruption() {
     if (!lead_->HandOver() && !answered_) return NoThread();
     // The caller's own timer starts a little before ours, and cancels the call when it fires.
@@ -355,7 +357,7 @@ void Service::Join() {
 
 void Service::Start() {
   constexpr int kThreadsPerLeader = 4;
-  // gRPC holds a caller for whom no Rpc waits, and drops it if it holds too many.
+  // gRPC queues callers for whom no Rpc is waiting, and drops them if there are too many.
   constexpr int kWaitingRpcs = 32;
   for (int i = 0; i < kWaitingRpcs; ++i) new Rpc(*this);
   pollers_.emplace(*queue_, std::max(1, backend_.capacity.threads / kThreadsPerLeader));

@@ -17,7 +17,7 @@ namespace ird::server {
 
 inline constexpr char kServiceName[] = "ird.v1.IrdService";
 
-// Reflection keeps a thread for as long as its caller likes, so it needs a credential too.
+// Requires a credential for reflection, whose caller can hold a thread for as long as it likes.
 std::shared_ptr<grpc::AuthMetadataProcessor> GuardReflection(const CurrentCredentials& credentials);
 
 // Every method is served as a stream of bytes, which is what any RPC is on the wire. So, unlike in
@@ -28,8 +28,8 @@ class Service {
   Service(Backend& backend, const CurrentCredentials& credentials, Metrics& metrics,
           double slow_call_seconds, grpc::ServerBuilder& builder);
 
-  void Start();  // Once the server has been built.
-  void Join();   // Once it has been shut down, and before it is destroyed.
+  void Start();  // Call this once the gRPC server has been built.
+  void Join();   // Call this after the gRPC server is shut down, and before it is destroyed.
 
   int calls_in_progress() const { return calls_in_progress_; }  // Streams do not count.
 
@@ -41,7 +41,7 @@ class Service {
   Metrics& metrics_;
   const double slow_call_seconds_;
   std::atomic<int> calls_in_progress_ = 0;
-  std::atomic<int> rpcs_ = 0;  // With those that wait for a caller.
+  std::atomic<int> rpcs_ = 0;  // Includes those that are waiting for a caller.
   grpc::AsyncGenericService generic_;
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::optional<Pollers> pollers_;

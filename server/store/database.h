@@ -16,8 +16,7 @@ namespace ird::store {
 // Raise this, and add a step in schema.cc, whenever an older release would misread what we write.
 inline constexpr int kFormat = 2;
 
-// The value of a statement's $1, $2 and so on. Nothing that a caller sends is ever spliced into
-// SQL.
+// The value of a statement's $1, $2 and so on. Callers' data is never spliced into SQL.
 struct Argument {
   absl::string_view value;
   bool binary = false;
@@ -34,8 +33,8 @@ class Connection {
  public:
   virtual ~Connection() = default;
 
-  // Until the next call, waiting for the database ends when `context` is interrupted. It must last
-  // as long as the connection is used.
+  // Until the next Lend, waits for the database end when `context` is interrupted. `context` may be
+  // null, and must otherwise outlive that use of the connection.
   void Lend(const Context* context) { context_ = context; }
   const Context& context() const {
     static const Context patient;
@@ -50,7 +49,7 @@ class Connection {
   // The format of the store in the database, or 0 if there is none.
   virtual absl::StatusOr<int> Format() = 0;
 
-  // Whether what failed may succeed on a new connection, as when the link broke.
+  // Whether the operation that failed may succeed on a new connection, as when the link broke.
   virtual bool Lost() const = 0;
   virtual bool Reusable() const = 0;
 
@@ -61,11 +60,11 @@ class Connection {
 struct Dialect {
   std::string name_type;  // Text that sorts by its bytes.
   std::string bytes_type;
-  std::string finish;      // Follows the creation of the first tables.
+  std::string finish;      // SQL to run after the first tables are created.
   std::string set_format;  // Records the format $0.
-  std::string begin_read;  // Starts a transaction that sees one moment.
-  std::string
-      begin_write;  // Starts one that keeps out other writers, of any process, but no reader.
+  std::string begin_read;  // Starts a transaction that reads one snapshot.
+  // Starts a transaction that keeps out other writers, of any process, but not readers.
+  std::string begin_write;
 };
 
 enum class Purpose { kServe, kCopyFrom, kCopyTo };
@@ -75,7 +74,7 @@ class Database {
   virtual ~Database() = default;
 
   virtual const Dialect& dialect() const = 0;
-  // How many connections may read beside the one that writes. With 0, that one reads too.
+  // How many connections may read alongside the one that writes. With 0, the writer also reads.
   virtual int readers() const = 0;
   // The connection is lent `context`.
   virtual absl::StatusOr<std::unique_ptr<Connection>> Connect(const Context& context) = 0;

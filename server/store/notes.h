@@ -22,7 +22,7 @@ absl::StatusOr<std::vector<std::string>> SelectVersions(Connection& connection,
                                                         const std::string& name, int64_t before,
                                                         int limit);
 
-// Of every kind, with the versions.
+// Copies the notes of every kind, and the earlier versions.
 absl::Status CopyNotes(Connection& source, Connection& target, const std::string& name);
 
 }  // namespace ird::store

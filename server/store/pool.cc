@@ -23,7 +23,7 @@ absl::Status Pool::With(const Context& context, absl::FunctionRef<absl::Status(C
     {
       IRD_ASSIGN_OR_RETURN(std::unique_ptr<Connection> connection, Take(context));
       bool lost = false;
-      // Also when a large record makes `work` throw std::bad_alloc.
+      // A Cleanup, so that it runs even if a large record makes `work` throw std::bad_alloc.
       const absl::Cleanup give_back = [&] {
         down_since = std::min(down_since, Return(std::move(connection), lost));
       };

@@ -16,15 +16,15 @@ class Pool {
  public:
   Pool(Database& database, int size) : database_(database), vacancies_(size) {}
 
-  // Runs `work` with a connection to itself. If the link breaks it runs `work` again on a new one,
-  // for the first seconds of an outage; later in the outage it fails at once, so calls do not pile
-  // up.
+  // Runs `work` with exclusive use of a connection. If the link breaks in the first seconds of an
+  // outage, `work` runs again on a new one. Later in the outage it fails at once, so that calls do
+  // not pile up.
   absl::Status With(const Context& context, absl::FunctionRef<absl::Status(Connection&)> work);
 
  private:
   // Takes a vacancy, and returns an idle connection or null.
   absl::StatusOr<std::unique_ptr<Connection>> Take(const Context& context);
-  // Gives the vacancy back. Returns when the outage began, which is never unless `lost`.
+  // Gives the vacancy back. Returns when the outage began if `lost`, and otherwise InfiniteFuture.
   absl::Time Return(std::unique_ptr<Connection> connection, bool lost);
   bool Vacant() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return vacancies_ > 0; }
 

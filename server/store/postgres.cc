@@ -28,8 +28,9 @@ constexpr int kPollMilliseconds = 10;
 // libpq's buffers never shrink, so a connection that has carried this much in one go is closed.
 constexpr size_t kLargeValue = 8 << 20;
 
-// The URI overrides all but the last. A standby could serve a deleted record; SQL_ASCII passes
-// text through unconverted, whatever the database's encoding.
+// The URI, which goes in `dbname`, overrides the options before it. A read-write session is
+// required because a standby could serve a deleted record. SQL_ASCII passes text through
+// unconverted, whatever the database's encoding.
 constexpr std::array<std::pair<const char*, const char*>, 8> kOptions{{
     {"fallback_application_name", "ird-server"},
     {"target_session_attrs", "read-write"},
@@ -41,8 +42,8 @@ constexpr std::array<std::pair<const char*, const char*>, 8> kOptions{{
     {"client_encoding", "SQL_ASCII"},
 }};
 
-// An acknowledged write is on disk whatever the database's default, and a server that freezes in a
-// transaction does not keep the others from writing.
+// These put an acknowledged write on disk whatever the database's default, and stop a replica that
+// freezes in a transaction from blocking the others' writes.
 constexpr char kSettings[] =
     "SELECT set_config('synchronous_commit', 'on', false)"
     " WHERE current_setting('synchronous_commit') = 'off';"
@@ -77,8 +78,8 @@ absl::StatusCode CodeOf(absl::string_view sqlstate) {
   return kInternal;
 }
 
-// On a thread of its own, since libpq's non-blocking way still blocks on DNS, and never gives up a
-// silent host for the next.
+// Connects on a thread of its own, since libpq's non-blocking API still blocks on DNS, and never
+// moves on from a silent host to the next.
 std::future<Handle> StartConnecting(std::string uri) {
   std::packaged_task<Handle()> connect([uri = std::move(uri)] {
     std::array<const char*, kOptions.size() + 1> keys{}, values{};
@@ -164,7 +165,8 @@ class PostgresConnection final : public Connection {
     return absl::UnavailableError(OneLine(PQerrorMessage(handle_.get())));
   }
 
-  // The last result of what was `sent`, or the first that failed.
+  // Waits for the command just sent, where `sent` is what PQsend... returned. Returns its last
+  // result, or its first error.
   absl::StatusOr<Result> Await(int sent) {
     PGconn* handle = handle_.get();
     if (sent == 0) return LinkError();
@@ -242,7 +244,8 @@ class Postgres final : public Database {
   }
 
   absl::Mutex mutex_;
-  // Those that their callers left. A slow one so still serves somebody, and they cannot pile up.
+  // Connection attempts whose callers gave up. Later callers take them over, so a slow attempt is
+  // not wasted and attempts cannot pile up.
   std::vector<std::future<Handle>> attempts_ ABSL_GUARDED_BY(mutex_);
   const std::string uri_;
   const Dialect dialect_{.name_type = R"(TEXT COLLATE "C")",

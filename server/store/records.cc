@@ -18,7 +18,7 @@ constexpr char kLastCodePoint[] = "\xf4\x8f\xbf\xbf";
 absl::StatusOr<Row> SelectOne(Connection& connection, const char* sql, const std::string& name) {
   IRD_ASSIGN_OR_RETURN(Rows rows, connection.Query(sql, {Text(name)}));
   if (!rows.empty()) return std::move(rows.front());
-  // The name is stored twice, so one damaged copy does not pass for a record that was never made.
+  // The name is in two tables. If only ird_bulk has it, the record is damaged, not missing.
   IRD_ASSIGN_OR_RETURN(rows, connection.Query("SELECT name FROM ird_bulk WHERE name = $1 AND NOT "
                                               "EXISTS (SELECT 1 FROM ird_records WHERE name = $1)",
                                               {Text(name)}));
@@ -108,7 +108,7 @@ absl::StatusOr<Record> SelectRecord(Connection& connection, const std::string& n
       connection.Query("SELECT CAST(length(bulk) AS TEXT) FROM ird_bulk WHERE name = $1",
                        {Text(name)}));
   if (size.empty()) return Damaged(name);
-  // It passes through two buffers of the database's library.
+  // The bulk is also copied into two buffers of the database's library.
   IRD_RETURN_IF_ERROR(connection.context().MakeRoom(3 * std::stoll(size[0][0])));
   IRD_ASSIGN_OR_RETURN(
       Rows bulk,

@@ -24,6 +24,7 @@ absl::StatusOr<std::vector<std::string>> SelectNames(Connection& connection);
 absl::StatusOr<Record> SelectRecord(Connection& connection, const std::string& name);
 absl::Status InsertRecord(Connection& connection, const Record& record);
 absl::Status DeleteRecord(Connection& connection, const std::string& name);
-absl::Status UpdateRecord(Connection& connection, const Record& record);  // All but its bulk.
+// Only the summary and the dependencies.
+absl::Status UpdateRecord(Connection& connection, const Record& record);
 
 }  // namespace ird::store

@@ -40,7 +40,7 @@ CREATE TABLE ird_notes (
   value $1 NOT NULL,
   PRIMARY KEY (name, kind, key)))sql";
 
-// Each leads from the format of its index to the next.
+// kSteps[i] migrates a store from format i to format i + 1.
 constexpr std::array<const char*, kFormat> kSteps = {kRecords, kNotes};
 
 }  // namespace
@@ -49,7 +49,7 @@ absl::Status Transact(Connection& connection, const std::string& begin,
                       absl::FunctionRef<absl::Status()> work) {
   absl::Status status = connection.Execute(begin);
   if (status.ok()) status = work();
-  // A caller that has left was told that its write failed.
+  // A caller that has left takes its write to have failed, so do not commit it.
   if (status.ok()) status = connection.context().Check();
   if (status.ok()) status = connection.Execute("COMMIT");
   // Some failures end the transaction themselves; one that stays open makes the connection unfit

@@ -15,8 +15,8 @@ absl::Status Transact(Connection& connection, const std::string& begin,
 absl::Status CheckFormat(int format);
 absl::Status CheckFormat(Connection& connection);
 
-// Inside a write transaction, makes the tables or brings them up to kFormat. A process that is
-// killed meanwhile so leaves the store as it was.
+// Makes the tables, or migrates them to kFormat. Call it inside a write transaction, so that a
+// process killed half-way leaves the store as it was.
 absl::Status EnsureTables(Connection& connection, const Dialect& dialect);
 
 }  // namespace ird::store

@@ -44,7 +44,7 @@ class SqlStore final : public Store {
         writer_(*database_, 1),
         readers_(*database_, database_->readers()) {}
 
-  // Writes nothing to a store that is up to date, so that one on a full disk opens.
+  // Writes nothing to a store that is up to date, so that a store on a full disk still opens.
   absl::Status Open() {
     return writer_.With({}, [&](Connection& connection) -> absl::Status {
       IRD_ASSIGN_OR_RETURN(const int format, connection.Format());
@@ -62,8 +62,8 @@ class SqlStore final : public Store {
                                                        " bytes; at most ", kMaxBulkBytes,
                                                        " can be stored"));
     }
-    IRD_RETURN_IF_ERROR(
-        context.MakeRoom(2 * std::ssize(record.bulk)));  // The database library's copies.
+    // The database's library makes two copies.
+    IRD_RETURN_IF_ERROR(context.MakeRoom(2 * std::ssize(record.bulk)));
     absl::StatusOr<Record> stored;
     IRD_RETURN_IF_ERROR(Write(context, [&](Connection& connection) {
       return (stored = CreateRecord(connection, record)).status();
@@ -90,8 +90,8 @@ class SqlStore final : public Store {
 
   absl::Status Delete(const std::string& name, const std::string& meant,
                       const Context& context) override {
-    // A link may break after the commit. The next attempt must then neither report NOT_FOUND nor
-    // delete a successor.
+    // If the link breaks after the commit, this runs again. It must then neither report NOT_FOUND
+    // nor delete a new record of the same name.
     std::optional<std::string> doomed;
     return Write(context, [&](Connection& connection) -> absl::Status {
       const absl::StatusOr<std::string> uid = SelectUid(connection, name);
@@ -116,7 +116,7 @@ class SqlStore final : public Store {
                        const Context& context) override {
     return Write(context, [&](Connection& connection) -> absl::Status {
       IRD_ASSIGN_OR_RETURN(const Record now, SelectSummary(connection, next.name));
-      if (now.summary == next.summary) return absl::OkStatus();  // A link broke after the commit.
+      if (now.summary == next.summary) return absl::OkStatus();  // Retried after a commit.
       if (now.summary != old) return absl::AbortedError(next.name + " has changed meanwhile");
       IRD_RETURN_IF_ERROR(CheckDependencies(connection, next));
       IRD_RETURN_IF_ERROR(InsertVersion(connection, next.name, version, old));

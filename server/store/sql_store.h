@@ -1,4 +1,4 @@
-// The store's rules, over any database.
+// Implements Store over any SQL Database.
 #pragma once
 
 #include <memory>

@@ -39,10 +39,11 @@ class SqliteConnection final : public Connection {
     return Check(sqlite3_busy_handler(handle, &WaitForLock, this));
   }
 
-  // Judges the file by its raw header, because even a query may change a stranger's database by
-  // replaying its journal. It reads through SQLite's descriptor: closing another would drop locks.
+  // Checks the file's raw header, because even a query may change another program's database by
+  // replaying its journal. It reads through SQLite's own descriptor, since closing a second one
+  // would drop the process's POSIX locks on the file.
   absl::Status CheckHeader() {
-    std::error_code unreadable;  // SQLite's own measure calls a file of one byte empty.
+    std::error_code unreadable;  // SQLite itself reports a file of one byte as empty.
     if (std::filesystem::file_size(sqlite3_db_filename(handle_.get(), "main"), unreadable) == 0) {
       return absl::OkStatus();
     }
@@ -56,7 +57,7 @@ class SqliteConnection final : public Connection {
     return CheckFormat(big_endian(68) == kApplicationId ? big_endian(60) : 0);
   }
 
-  // While this is on, closing leaves the file as it is.
+  // With `keep`, closing the connection does not checkpoint the log, so the file is left unchanged.
   void KeepLogOnClose(bool keep) {
     sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int{keep}, nullptr);
   }
@@ -94,7 +95,8 @@ class SqliteConnection final : public Connection {
     return rows;
   }
 
-  // Every write asks. In a file that has been deleted it would succeed, and then vanish.
+  // Every write calls this, so it also checks that the file still exists. A write to a deleted file
+  // would succeed, and then vanish.
   absl::StatusOr<int> Format() override {
     int moved = 0;
     sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
@@ -106,7 +108,8 @@ class SqliteConnection final : public Connection {
     return std::stoi(rows[0][0]);
   }
 
-  // Starting the log fails rather than wait, if another server is doing the same.
+  // If two servers switch to write-ahead logging at once, one gets SQLITE_BUSY without waiting, and
+  // should try again.
   bool Lost() const override {
     return sqlite3_errcode(handle_.get()) == SQLITE_BUSY && context().Check().ok();
   }
@@ -199,8 +202,8 @@ class Sqlite final : public Database {
     return connection;
   }
 
-  // The write-ahead log lets reads go on during a write. It starts only now, so that the main
-  // file's header always bears our mark.
+  // The write-ahead log lets reads go on during a write. It is turned on only after the tables are
+  // made, so that the application id is in the main file's header, where CheckHeader reads it.
   absl::Status Adopt(Connection& connection) override {
     IRD_RETURN_IF_ERROR(connection.Execute("PRAGMA journal_mode = WAL"));
     IRD_RETURN_IF_ERROR(connection.Format().status());  // A first read opens the log.

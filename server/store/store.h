@@ -13,7 +13,7 @@
 
 namespace ird {
 
-// One incarnation of a name: a record that is deleted and made again has another uid.
+// Identifies one record. A record that is deleted and made again has the same name and another uid.
 struct Reference {
   std::string name;
   std::string uid;
@@ -67,30 +67,33 @@ class Store {
   // FAILED_PRECONDITION if a dependency has been deleted, even if it was made again.
   virtual absl::StatusOr<Record> Create(const Record& record, const Context& context = {}) = 0;
 
-  // These three fail with NOT_FOUND. `Uid` is one index probe, cheap enough for every request.
+  // Uid, Get and Delete fail with NOT_FOUND if there is no such record. Uid is one index probe,
+  // cheap enough for every request.
   virtual absl::StatusOr<std::string> Uid(const std::string& name, const Context& context = {}) = 0;
   virtual absl::StatusOr<Record> Get(const std::string& name, Detail detail,
                                      const Context& context = {}) = 0;
-  // FAILED_PRECONDITION, naming some of them, while other records depend on this one. Unless `uid`
-  // is empty, a record with another is NOT_FOUND.
+  // FAILED_PRECONDITION while other records depend on this one; the message names some of them. If
+  // `uid` is given and the record has another, NOT_FOUND.
   virtual absl::Status Delete(const std::string& name, const std::string& uid = "",
                               const Context& context = {}) = 0;
 
   // A page ends early once its summaries pass 2 MiB.
   virtual absl::StatusOr<Page> List(const ListQuery& query, const Context& context = {}) = 0;
 
-  // Gives the record the summary and dependencies of `next`. ABORTED unless its summary is still
-  // `old`, which is then kept as `version`, as are the kMostVersions before.
+  // Compare-and-swap: gives the record the summary and dependencies of `next` if its summary is
+  // still `old`, and is otherwise ABORTED. `old` is kept as version `version`. Only the last
+  // kMostVersions versions are kept.
   virtual absl::Status Replace(const Record& next, const std::string& old, int64_t version,
                                const Context& context = {}) = 0;
-  // Up to `limit` of those summaries from below version `before`, the newest first.
+  // Up to `limit` earlier summaries with versions below `before`, the newest first.
   virtual absl::StatusOr<std::vector<std::string>> Versions(const std::string& name, int64_t before,
                                                             int limit,
                                                             const Context& context = {}) = 0;
 
   virtual absl::StatusOr<Notes> ReadNotes(const std::string& name, const std::string& kind,
                                           const Context& context = {}) = 0;
-  // Keeps what `edit` makes of them. It may be called more than once. NOT_FOUND if `owner` is gone.
+  // Applies `edit` to the notes of that kind, and stores the result. `edit` may be called more than
+  // once. NOT_FOUND if `owner` is gone.
   virtual absl::Status EditNotes(const Reference& owner, const std::string& kind,
                                  absl::FunctionRef<void(Notes&)> edit,
                                  const Context& context = {}) = 0;
@@ -104,7 +107,7 @@ absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location);
 // `location` as it may be logged: without its password.
 std::string DescribeStore(const std::string& location);
 
-// Copies one moment of the store at `from`, which may be in use, to `to`, which must be new or
+// Copies a snapshot of the store at `from`, which may be in use, to `to`, which must be new or
 // empty. It copies everything or nothing, and returns the number of records.
 absl::StatusOr<int64_t> CopyStore(const std::string& from, const std::string& to);
 
