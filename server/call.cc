@@ -23,7 +23,7 @@ constexpr absl::Duration kLinger = absl::Seconds(10);
 // Moves this thread to SCHED_IDLE, under which it loses its processor as soon as any other thread
 // wants it. Going back needs a privilege, and other programs can starve the thread too. So this is
 // only for threads that end with their work, and only while a robot is being steered.
-void GiveWay() {
+void DropToIdlePriority() {
   thread_local bool given = false;
   const sched_param none = {};
   if (!std::exchange(given, true)) sched_setscheduler(0, SCHED_IDLE, &none);
@@ -118,7 +118,7 @@ absl::Status Call::Enter(Gate& gate) {
   return absl::OkStatus();
 }
 
-absl::Status Call::Aside(absl::FunctionRef<absl::Status()> wait) {
+absl::Status Call::WaitWithoutTurn(absl::FunctionRef<absl::Status()> wait) {
   Gate* gate = turn_.get();
   if (gate != &backend_.plans && gate != &backend_.openings && gate != &backend_.preparations)
     return wait();
@@ -134,7 +134,7 @@ absl::Status Call::AwaitStore(absl::FunctionRef<absl::Status(const Context&)> us
     IRD_RETURN_IF_ERROR(Check());
     return backend_.store_watch.CheckOutage();
   };
-  absl::Status status = Aside([&] { return use(context); });
+  absl::Status status = WaitWithoutTurn([&] { return use(context); });
   return absl::IsUnavailable(status) ? Because("STORE_UNAVAILABLE", status) : status;
 }
 
@@ -147,7 +147,7 @@ absl::Status Call::RunInBackground(absl::FunctionRef<absl::Status(Call&)> work) 
   std::atomic<bool> interrupted = false;
   const std::shared_ptr<ThreadPool> pool = backend_.BackgroundPool();
   Call background(backend_, [&] {
-    if (backend_.IsSteering()) GiveWay();
+    if (backend_.IsSteering()) DropToIdlePriority();
     return interrupted ? interruption : absl::OkStatus();
   });
   background.context_.pool = pool.get();
@@ -176,7 +176,7 @@ absl::StatusOr<Cache::Value> Call::FetchValue(const std::string& key, MakeValue 
     return cache.GetOrMake(key, context_, [&] { return Measure([&] { return make(*this); }); });
   absl::StatusOr<Cache::Value> value = cache.Find(key);
   if (*value != nullptr) return value;
-  IRD_RETURN_IF_ERROR(Aside([&] {
+  IRD_RETURN_IF_ERROR(WaitWithoutTurn([&] {
     return (value = cache.GetOrMake(key, context_, [&] { return Prepare(key, make); })).status();
   }));
   return value;

@@ -62,7 +62,7 @@ class Call {
   }
   // Like Cached, but `make` runs on this call's own threads, and stops if this call is cancelled.
   template <typename T, typename Make>
-  Shared<T> Kept(absl::string_view key, const Make& make) {
+  Shared<T> CachedInForeground(absl::string_view key, const Make& make) {
     return Fetch<T>(key, make, /*shared=*/false);
   }
 
@@ -93,7 +93,7 @@ class Call {
   absl::StatusOr<Cache::Entry> Prepare(const std::string& key, MakeValue make);
   absl::Status AwaitStore(absl::FunctionRef<absl::Status(const Context&)> use);
   // Runs `wait`. A turn at a gate that robots queue at is given up meanwhile, and then retaken.
-  absl::Status Aside(absl::FunctionRef<absl::Status()> wait);
+  absl::Status WaitWithoutTurn(absl::FunctionRef<absl::Status()> wait);
   absl::Status Check();
   absl::Status MakeRoom(int64_t bytes);
   int64_t OwnBytes() const;

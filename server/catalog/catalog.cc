@@ -114,7 +114,7 @@ Shared<Observation> LoadObservation(Call& call, const Reference& proxy) {
 
 absl::StatusOr<StoredWorld> MakeWorld(Call& call, const v1::Mdp& mdp, absl::string_view field,
                                       const std::string& uid) {
-  IRD_ASSIGN_OR_RETURN(auto built, call.Kept<World>(uid, [&](Call& call) {
+  IRD_ASSIGN_OR_RETURN(auto built, call.CachedInForeground<World>(uid, [&](Call& call) {
     return Within(field, ConvertWorld(call, mdp));
   }));
   return StoredWorld{std::move(built), uid};
@@ -122,13 +122,13 @@ absl::StatusOr<StoredWorld> MakeWorld(Call& call, const v1::Mdp& mdp, absl::stri
 
 Shared<Observation> BuildObservation(Call& call, const StoredWorld& world,
                                      const v1::ProxyReward& proxy, const std::string& uid) {
-  return call.Kept<HeldObservation>(
+  return call.CachedInForeground<HeldObservation>(
       uid, [&](Call& call) { return Within("proxy_reward", MakeObservation(call, world, proxy)); });
 }
 
 Shared<Belief> BuildBelief(Call& call, Evidence evidence, const v1::Posterior& message,
                            const Matrix& samples, const std::string& uid) {
-  return call.Kept<Belief>(
+  return call.CachedInForeground<Belief>(
       uid, [&](Call& call) { return MakeBelief(call, std::move(evidence), message, samples); });
 }
 

@@ -56,7 +56,7 @@ absl::StatusOr<Record> Read(Call& call, const std::string& name, Detail detail) 
 
 }  // namespace
 
-Context Impatient(Call& call) {
+Context FailFastContext(Call& call) {
   constexpr absl::Duration kSilence = absl::Milliseconds(300), kLeastWait = absl::Milliseconds(100);
   return {.interrupt = [=, &call, began = absl::Now()] {
     IRD_RETURN_IF_ERROR(call.context().Check());
@@ -154,11 +154,11 @@ absl::StatusOr<Reference> FindResource(Call& call, const Collection& collection,
   Reference reference = {.name = std::string(name)};
   StoreWatch& watch = call.backend().store_watch;
   const std::optional<StoreWatch::Confirmation> known = watch.Recall(reference.name);
-  absl::StatusOr<std::string> uid = known
-                                        ? call.backend().store.Uid(reference.name, Impatient(call))
-                                        : call.WithStore([&](Store& store, const Context& context) {
-                                            return store.Uid(reference.name, context);
-                                          });
+  absl::StatusOr<std::string> uid =
+      known ? call.backend().store.Uid(reference.name, FailFastContext(call))
+            : call.WithStore([&](Store& store, const Context& context) {
+                return store.Uid(reference.name, context);
+              });
   watch.Note(reference.name, uid);
   if (known && absl::IsUnavailable(uid.status())) {
     uid = known->uid;

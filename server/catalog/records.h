@@ -14,7 +14,7 @@ namespace ird::server {
 
 // A context for a read that has a remembered answer to fall back on. It fails with UNAVAILABLE as
 // soon as the database seems to be down.
-Context Impatient(Call& call);
+Context FailFastContext(Call& call);
 
 absl::StatusOr<int> PageSize(int asked);
 

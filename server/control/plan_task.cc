@@ -13,7 +13,7 @@ constexpr double kLikely = 0.5;
 
 // Returns a stop if the fence makes arrival unlikely, or no way leads to a goal. Such a plan still
 // has actions, which would keep the robot shuffling until the episode ends.
-std::optional<v1::Stop> Hindrance(const Mdp& world, const Plan& plan) {
+std::optional<v1::Stop> StopIfHindered(const Mdp& world, const Plan& plan) {
   if (!plan.goal_probability || *plan.goal_probability >= kLikely) return std::nullopt;
   if (plan.fence && plan.fence->stopped) {
     return StopAtFence("unfamiliar ground is in the way of the goal: " + plan.fence->reason.text,
@@ -40,7 +40,7 @@ class PlanTask final : public PolicyTask {
     return Course{.mdp = world,
                   .policy = plan.policy,
                   .unfamiliar = plan.unfamiliar,
-                  .stop = Hindrance(world, plan),
+                  .stop = StopIfHindered(world, plan),
                   .is_best = true};
   }
 

@@ -6,7 +6,7 @@
 #include "core/mdp/geometry.h"
 #include "core/planning/touches.h"
 #include "server/convert/reward.h"
-#include "server/planners/witness.h"
+#include "server/planners/trip_analysis.h"
 
 namespace ird::server {
 namespace {
@@ -20,7 +20,7 @@ constexpr int64_t kMostQuickWork = 30'000'000;
 absl::Status PolicyTask::Open(Call& call) {
   IRD_ASSIGN_OR_RETURN(course_, Solve(mdp(), call.context()));
   course_->state = start()->state;
-  Witness(call);
+  QueueAnalysis(call);
   probabilities_.resize(mdp().action_count());
   return absl::OkStatus();
 }
@@ -58,7 +58,7 @@ absl::StatusOr<bool> PolicyTask::Steer(Call& call, const Place& place,
     IRD_RETURN_IF_ERROR(call.context().Check());
     IRD_ASSIGN_OR_RETURN(course_, Replan(state, step, call.context()));
     course_->state = state;
-    Witness(call);
+    QueueAnalysis(call);
     response.set_replanned(true);
   }
   if (course_->stop) {
@@ -143,14 +143,14 @@ std::optional<v1::Stop> PolicyTask::Finished(int state, int step) const {
                   absl::StrCat("all ", mdp().horizon(), " steps of the episode are taken"));
 }
 
-void PolicyTask::Witness(Call& call) const {
+void PolicyTask::QueueAnalysis(Call& call) const {
   const Course& course = *course_;
   if (setting().deployed == nullptr || std::ranges::count(course.unfamiliar, 1) == 0) return;
   if (course.stop && course.stop->reason() == v1::Stop::REASON_UNFAMILIAR) {
-    WitnessEpisode(call, setting(), episode_, course.mdp, std::nullopt);
+    QueueEpisodeAnalysis(call, setting(), episode_, course.mdp, std::nullopt);
   } else if (!course.stop && !course.escape && course.is_best) {
-    WitnessEpisode(call, setting(), episode_, course.mdp,
-                   LikeliestPath(course.mdp, *course.policy));
+    QueueEpisodeAnalysis(call, setting(), episode_, course.mdp,
+                         LikeliestPath(course.mdp, *course.policy));
   }
 }
 

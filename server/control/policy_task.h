@@ -67,7 +67,7 @@ class PolicyTask : public Task {
   absl::StatusOr<bool> NeedsNewCourse(int state, int step, const Context& context) const;
   absl::StatusOr<Course> Replan(int state, int step, const Context& context) const;
   absl::StatusOr<Course> Escape(const Mdp& rest, const Context& context) const;
-  void Witness(Call& call) const;
+  void QueueAnalysis(Call& call) const;
   void WriteMove(int state, int step, v1::Move& move);
 
   const Episode episode_;

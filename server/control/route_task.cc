@@ -2,7 +2,7 @@
 #include "core/routing/navigator.h"
 #include "server/control/task.h"
 #include "server/convert/route.h"
-#include "server/planners/witness.h"
+#include "server/planners/trip_analysis.h"
 
 namespace ird::server {
 namespace {
@@ -86,7 +86,7 @@ class RouteTask final : public Task {
       *response.mutable_stop() = MakeStop(v1::Stop::REASON_ARRIVED, "the robot is at its goal");
     }
 
-    Witness(call, place, guidance->hindered);
+    QueueAnalysis(call, place, guidance->hindered);
     const Navigator::Progress& progress = navigator_.progress();
     if (progress == before) return false;
     trip.set_via_passed(progress.via_passed);
@@ -103,22 +103,22 @@ class RouteTask final : public Task {
     if (const auto place = ToPlace(*grid(), remembered.came_from(), "");
         remembered.has_came_from() && place.ok())
       progress.came_from = place->state;
-    witnessed_.reset();
+    last_analyzed_.reset();
     navigator_.Aim(std::move(trip), std::move(field), progress);
     return absl::OkStatus();
   }
 
   // Has the fleet look for encounters: once per trip, and again whenever more ground is found to be
   // unfamiliar, or the fence starts or ceases to stop the robot.
-  void Witness(Call& call, const Place& place, const Route* hindered) {
+  void QueueAnalysis(Call& call, const Place& place, const Route* hindered) {
     const bool fenced =
         hindered != nullptr && hindered->obstacle->kind == Obstacle::Kind::kUnfamiliar;
     const std::pair now(navigator_.map().fence_version(), fenced);
-    if (setting().deployed == nullptr || std::exchange(witnessed_, now) == now) return;
+    if (setting().deployed == nullptr || std::exchange(last_analyzed_, now) == now) return;
     Trip trip = navigator_.trip();
     trip.start = place;
-    WitnessRoute(call, setting(), router_, robot_, navigator_.map(), trip,
-                 fenced ? hindered : nullptr);
+    QueueRouteAnalysis(call, setting(), router_, robot_, navigator_.map(), trip,
+                       fenced ? hindered : nullptr);
   }
 
   void WriteMove(const Navigator::Guidance& guidance, int count, v1::Move& move) const {
@@ -144,7 +144,7 @@ class RouteTask final : public Task {
   const std::optional<Place> start_;
   std::optional<absl::StatusOr<Trip>> next_trip_;  // Pending until Aim takes it.
   std::optional<double> goal_yaw_;
-  std::optional<std::pair<int, bool>> witnessed_;
+  std::optional<std::pair<int, bool>> last_analyzed_;
 };
 
 }  // namespace

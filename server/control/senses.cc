@@ -111,8 +111,8 @@ Senses::Senses(const Setting& setting, const v1::Perception& message, bool is_ro
   perception_.emplace(*site_, std::move(options));
 }
 
-void Senses::Hear(const v1::ControlRequest& report, double time, const Context& context,
-                  Reject reject) {
+void Senses::Apply(const v1::ControlRequest& report, double time, const Context& context,
+                   Reject reject) {
   if (!perception_) {
     if (!report.changes().empty())
       reject(Invalid("changes", "are to cells, but the world is tabular"), true);
@@ -123,12 +123,12 @@ void Senses::Hear(const v1::ControlRequest& report, double time, const Context& 
   perception_->AdvanceTo(time);
   if (report.clear()) perception_->Clear();
   for (int i = 0; i < report.patches_size(); ++i) {
-    if (const absl::Status status = Hear(report.patches(i), context); !status.ok())
+    if (const absl::Status status = Apply(report.patches(i), context); !status.ok())
       reject(Within(absl::StrCat("patches[", i, "]"), status), true);
   }
   for (int i = 0; i < report.changes_size(); ++i) {
     bool hides = false;
-    if (const absl::Status status = Hear(report.changes(i), hides); !status.ok())
+    if (const absl::Status status = Apply(report.changes(i), hides); !status.ok())
       reject(Within(absl::StrCat("changes[", i, "]"), status), hides);
   }
 }
@@ -138,7 +138,7 @@ absl::Status Senses::CheckPriced(absl::string_view field) const {
                    : absl::OkStatus();
 }
 
-absl::Status Senses::Hear(const v1::CellChange& change, bool& hides) {
+absl::Status Senses::Apply(const v1::CellChange& change, bool& hides) {
   std::optional<Place> place;
   if (change.has_cell()) {  // A cell off the map is no hazard, so it fails with `hides` unset.
     IRD_ASSIGN_OR_RETURN(place, ToPlace(site_->grid, change.cell(), "cell"));
@@ -157,7 +157,7 @@ absl::Status Senses::Hear(const v1::CellChange& change, bool& hides) {
   return perception_->Report(place->state, read, LifetimeOf(change));
 }
 
-absl::Status Senses::Hear(const v1::Patch& message, const Context& context) {
+absl::Status Senses::Apply(const v1::Patch& message, const Context& context) {
   const Patch patch = {.window = {ToFrame(message.frame()), message.width(), message.height()},
                        .obstacles = AsBytes(message.obstacles()),
                        .classes = {message.classes().begin(), message.classes().end()},

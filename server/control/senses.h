@@ -22,7 +22,7 @@ class Senses {
   // CheckPerception.
   Senses(const Setting& setting, const v1::Perception& message, bool is_route);
 
-  void Hear(const v1::ControlRequest& report, double time, const Context& context, Reject reject);
+  void Apply(const v1::ControlRequest& report, double time, const Context& context, Reject reject);
   CellChanges TakeChanges() { return perception_ ? perception_->TakeChanges() : CellChanges(); }
 
   // Saves the blocks that have changed since the last call, and with `all` the others too. A block
@@ -31,8 +31,8 @@ class Senses {
   absl::Status Restore(int block, const std::string& bytes);
 
  private:
-  absl::Status Hear(const v1::CellChange& change, bool& hides);
-  absl::Status Hear(const v1::Patch& patch, const Context& context);
+  absl::Status Apply(const v1::CellChange& change, bool& hides);
+  absl::Status Apply(const v1::Patch& patch, const Context& context);
   absl::Status CheckPriced(absl::string_view field) const;
 
   const Site* site_;  // Null if the world is tabular. `perception_` is then empty.

@@ -44,8 +44,8 @@ absl::Status ControlSession::Step(const Request& request, v1::ControlResponse& r
                    "belongs in the first request");
   }
   call_.backend().NoteStep();
-  if (follower_ && follower_->IsBehind()) {
-    follower_->Follow([&]() -> absl::StatusOr<const Setting*> {
+  if (tracker_ && tracker_->IsBehind()) {
+    tracker_->Follow([&]() -> absl::StatusOr<const Setting*> {
       IRD_RETURN_IF_ERROR(MoveToNewRevision(response));
       return &task_->setting();
     });
@@ -66,7 +66,7 @@ absl::Status ControlSession::Open(Call& call, const Request& request,
   send_memory_ = request.send_memory();
   perception_ = request.perception();
   IRD_RETURN_IF_ERROR(Adopt(call, std::move(task), request.memory(), response));
-  if (task_->setting().deployed != nullptr) follower_.emplace(task_->setting(), request);
+  if (task_->setting().deployed != nullptr) tracker_.emplace(task_->setting(), request);
   if (call.unconfirmed_seconds) response.set_unconfirmed_seconds(*call.unconfirmed_seconds);
   return Answer(call, request, response);
 }
@@ -89,7 +89,7 @@ absl::Status ControlSession::Adopt(Call& call, std::unique_ptr<Task> task, const
 // has sensed, as if it had resumed on another server.
 absl::Status ControlSession::MoveToNewRevision(v1::ControlResponse& response) {
   IRD_RETURN_IF_ERROR(call_.Enter(call_.backend().openings));
-  IRD_ASSIGN_OR_RETURN(auto task, OpenTask(call_, follower_->opening(), &task_->setting()));
+  IRD_ASSIGN_OR_RETURN(auto task, OpenTask(call_, tracker_->opening(), &task_->setting()));
   Request position;
   if (place_.ok() && task_->grid() == nullptr) position.set_state(place_->state);
   if (place_.ok() && task_->grid() != nullptr) WritePlace(*task_->grid(), *place_, position);
@@ -124,7 +124,8 @@ absl::Status ControlSession::Answer(Call& call, const Request& request,
     const bool earlier = i < request.earlier_reports_size();
     const Request& report = earlier ? request.earlier_reports(i) : request;
     if (!report.patches().empty() || report.clear()) IRD_RETURN_IF_ERROR(call.context().Check());
-    Hear(report, earlier ? absl::StrCat("earlier_reports[", i, "]") : "", call.context(), response);
+    ApplyReport(report, earlier ? absl::StrCat("earlier_reports[", i, "]") : "", call.context(),
+                response);
     if (!report.patches().empty()) IRD_RETURN_IF_ERROR(call.context().Check());
   }
   if (const CellChanges changes = senses_->TakeChanges(); !changes.empty()) {
@@ -146,7 +147,7 @@ absl::Status ControlSession::Answer(Call& call, const Request& request,
                  absl::StrCat("part of the report was left out, and may have told of a hazard: ",
                               hiding.message()));
   }
-  if (follower_) follower_->Conclude(call.backend(), task_->grid(), place_, response);
+  if (tracker_) tracker_->FinishResponse(call.backend(), task_->grid(), place_, response);
   if (!send_memory_) return absl::OkStatus();
   senses_->Save(false, *response.mutable_memory());
   if (std::exchange(trip_unsaved_, false))
@@ -154,8 +155,8 @@ absl::Status ControlSession::Answer(Call& call, const Request& request,
   return absl::OkStatus();
 }
 
-void ControlSession::Hear(const Request& report, const std::string& parent, const Context& context,
-                          v1::ControlResponse& response) {
+void ControlSession::ApplyReport(const Request& report, const std::string& parent,
+                                 const Context& context, v1::ControlResponse& response) {
   const auto reject = [&](const absl::Status& status, bool hides) {
     NoteRejection(parent.empty() ? status : Within(parent, status), hides, response);
   };
@@ -164,7 +165,7 @@ void ControlSession::Hear(const Request& report, const std::string& parent, cons
     if (status.ok()) time_ = report.time();
     reject(status, false);
   }
-  senses_->Hear(report, time_ ? *time_ : absl::GetCurrentTimeNanos() * 1e-9, context, reject);
+  senses_->Apply(report, time_ ? *time_ : absl::GetCurrentTimeNanos() * 1e-9, context, reject);
   if (!report.has_goal()) return;
   if (!is_route_)
     return reject(Invalid("goal", "is for a route; a plan or a target has the goals of its world"),

@@ -6,7 +6,7 @@
 
 #include "ird/v1/control.pb.h"
 #include "server/call.h"
-#include "server/control/follower.h"
+#include "server/control/deployment_tracker.h"
 #include "server/control/senses.h"
 #include "server/control/task.h"
 
@@ -27,15 +27,15 @@ class ControlSession {
   absl::Status MoveToNewRevision(v1::ControlResponse& response);
   void Restore(const Memory& memory, v1::ControlResponse& response);
   absl::Status Answer(Call& call, const v1::ControlRequest& request, v1::ControlResponse& response);
-  void Hear(const v1::ControlRequest& report, const std::string& parent, const Context& context,
-            v1::ControlResponse& response);
+  void ApplyReport(const v1::ControlRequest& report, const std::string& parent,
+                   const Context& context, v1::ControlResponse& response);
   void NoteRejection(const absl::Status& status, bool hides, v1::ControlResponse& response);
   absl::Status Locate(const v1::ControlRequest& request);
 
   Call& call_;
   v1::Perception perception_;
   std::unique_ptr<Task> task_;
-  std::optional<Follower> follower_;  // Only for a stream on a deployment.
+  std::optional<DeploymentTracker> tracker_;  // Only for a stream on a deployment.
   std::optional<Senses> senses_;
   bool is_route_ = false;
   bool send_memory_ = false;

@@ -15,13 +15,13 @@ namespace {
 
 // A change must reach every robot within a second, which includes the time to prepare its map.
 constexpr absl::Duration kPollInterval = absl::Milliseconds(200);
-constexpr absl::Duration kInquiryInterval = absl::Milliseconds(50);
+constexpr absl::Duration kJobInterval = absl::Milliseconds(50);
 constexpr absl::Duration kWriteInterval = absl::Milliseconds(500);
-constexpr absl::Duration kStorePatience = absl::Seconds(2);
-constexpr absl::Duration kInquiryPatience = absl::Seconds(30);
-constexpr size_t kMostInquiries = 1024;
-constexpr int kMostInquiriesOfRobot = 32;
-constexpr int kInquiryNiceness = 10;
+constexpr absl::Duration kStoreTimeout = absl::Seconds(2);
+constexpr absl::Duration kJobTimeout = absl::Seconds(30);
+constexpr size_t kMostJobs = 1024;
+constexpr int kMostJobsPerRobot = 32;
+constexpr int kJobNiceness = 10;
 
 }  // namespace
 
@@ -41,15 +41,15 @@ void Fleet::Start() {
     });
   };
   every(kPollInterval, [this] { Poll(); });
-  every(kInquiryInterval, [this] { RunInquiries(); });
+  every(kJobInterval, [this] { RunJobs(); });
   every(kWriteInterval, [this] {
-    WriteNews(ForAtMost(kStorePatience));
+    WriteJournal(TimeoutContext(kStoreTimeout));
     WriteRosters();
   });
 }
 
-Context Fleet::ForAtMost(absl::Duration patience) const {
-  return {.interrupt = [this, deadline = absl::Now() + patience] {
+Context Fleet::TimeoutContext(absl::Duration timeout) const {
+  return {.interrupt = [this, deadline = absl::Now() + timeout] {
     return absl::Now() < deadline && !stop_.HasBeenNotified()
                ? absl::OkStatus()
                : absl::UnavailableError("it took too long");
@@ -71,7 +71,7 @@ absl::StatusOr<std::shared_ptr<Deployed>> Fleet::Find(Call& call, const std::str
   const absl::Duration age = absl::Now() - head.confirmed;
   const bool has_fallback = head.deployment != nullptr && age <= backend_.store_watch.grace();
   const absl::Status status = has_fallback
-                                  ? deployed->Refresh(backend_.store, Impatient(call))
+                                  ? deployed->Refresh(backend_.store, FailFastContext(call))
                                   : call.WithStore([&](Store& store, const Context& context) {
                                       return deployed->Refresh(store, context);
                                     });
@@ -106,66 +106,65 @@ void Fleet::Poll() {
   constexpr absl::Duration kIdleInterval = absl::Seconds(10);
   for (const auto& deployed : All()) {
     if (deployed.use_count() > 2 || absl::Now() - deployed->head().confirmed > kIdleInterval)
-      deployed->Refresh(backend_.store, ForAtMost(kStorePatience)).IgnoreError();
+      deployed->Refresh(backend_.store, TimeoutContext(kStoreTimeout)).IgnoreError();
   }
 }
 
-void Fleet::Inquire(Inquiry inquiry) {
+void Fleet::EnqueueAnalysis(AnalysisJob job) {
   const absl::MutexLock lock(&mutex_);
   int own = 0;
-  for (Inquiry& waiting : inquiries_) {
-    if (waiting.trip == inquiry.trip) return std::swap(waiting, inquiry);
-    own += int{waiting.robot == inquiry.robot};
+  for (AnalysisJob& waiting : jobs_) {
+    if (waiting.trip == job.trip) return std::swap(waiting, job);
+    own += int{waiting.robot == job.robot};
   }
-  if (own < kMostInquiriesOfRobot && inquiries_.size() < kMostInquiries)
-    inquiries_.push_back(std::move(inquiry));
+  if (own < kMostJobsPerRobot && jobs_.size() < kMostJobs) jobs_.push_back(std::move(job));
 }
 
-void Fleet::RunInquiries() {
-  setpriority(PRIO_PROCESS, 0, kInquiryNiceness);  // On Linux, this affects only this thread.
+void Fleet::RunJobs() {
+  setpriority(PRIO_PROCESS, 0, kJobNiceness);  // On Linux, this affects only this thread.
   while (true) {
-    Inquiry inquiry;
+    AnalysisJob job;
     {
       const absl::MutexLock lock(&mutex_);
-      inquiring_ = !inquiries_.empty() && !stop_.HasBeenNotified();
-      if (!inquiring_) return;
-      inquiry = std::move(inquiries_.front());
-      inquiries_.pop_front();
+      running_job_ = !jobs_.empty() && !stop_.HasBeenNotified();
+      if (!running_job_) return;
+      job = std::move(jobs_.front());
+      jobs_.pop_front();
     }
-    Call call(backend_, ForAtMost(kInquiryPatience).interrupt);
-    absl::StatusOr<News> news;
+    Call call(backend_, TimeoutContext(kJobTimeout).interrupt);
+    absl::StatusOr<JournalEntries> entries;
     try {
-      news = inquiry.run(call);
+      entries = job.run(call);
     } catch (const std::exception& error) {
-      news = absl::InternalError(error.what());
+      entries = absl::InternalError(error.what());
     }
     PromiseHeap(0);
-    if (!news.ok()) {
+    if (!entries.ok()) {
       Log(LogLevel::kInfo, "trip not examined",
-          {{"robot", inquiry.robot}, {"message", news.status().message()}});
+          {{"robot", job.robot}, {"message", entries.status().message()}});
       continue;
     }
-    for (v1::Encounter& encounter : news->encounters) {
-      encounter.mutable_visits(0)->set_robot(inquiry.robot);
-      encounter.mutable_visits(0)->set_trip(inquiry.trip);
+    for (v1::Encounter& encounter : entries->encounters) {
+      encounter.mutable_visits(0)->set_robot(job.robot);
+      encounter.mutable_visits(0)->set_trip(job.trip);
     }
     const absl::MutexLock lock(&mutex_);
-    Unwritten& unwritten = unwritten_[inquiry.uid];
-    unwritten.deployed = inquiry.deployed;
-    unwritten.news.Add(*std::move(news));
+    Unwritten& unwritten = unwritten_[job.uid];
+    unwritten.deployed = job.deployed;
+    unwritten.entries.Add(*std::move(entries));
   }
 }
 
-void Fleet::CatchUp(const Context& context) {
-  for (const absl::Time deadline = absl::Now() + kStorePatience;
+void Fleet::Flush(const Context& context) {
+  for (const absl::Time deadline = absl::Now() + kStoreTimeout;
        absl::Now() < deadline && context.Check().ok(); absl::SleepFor(absl::Milliseconds(2))) {
     const absl::MutexLock lock(&mutex_);
-    if (inquiries_.empty() && !inquiring_ && !writing_) break;
+    if (jobs_.empty() && !running_job_ && !writing_) break;
   }
-  WriteNews(context);
+  WriteJournal(context);
 }
 
-void Fleet::WriteNews(const Context& context) {
+void Fleet::WriteJournal(const Context& context) {
   std::map<std::string, Unwritten> batch;
   {
     const absl::MutexLock lock(&mutex_);
@@ -177,7 +176,7 @@ void Fleet::WriteNews(const Context& context) {
     const auto& [uid, unwritten] = entry;
     const std::string& name = unwritten.deployed->name();
     const absl::StatusOr<std::vector<v1::Encounter>> added =
-        StoreNews(backend_.store, {name, uid}, unwritten.news, context);
+        AppendToJournal(backend_.store, {name, uid}, unwritten.entries, context);
     for (const v1::Encounter& encounter : added.value_or(std::vector<v1::Encounter>())) {
       ++unwritten.deployed->encounter_count;
       Log(LogLevel::kWarning, "encounter",
@@ -194,7 +193,7 @@ void Fleet::WriteNews(const Context& context) {
   batch.swap(unwritten_);  // Failed writes go before what has been added since.
   for (auto& [uid, later] : batch) {
     unwritten_[uid].deployed = later.deployed;
-    unwritten_[uid].news.Add(std::move(later.news));
+    unwritten_[uid].entries.Add(std::move(later.entries));
   }
 }
 
@@ -204,7 +203,7 @@ void Fleet::WriteRosters() {
     const std::vector<v1::RobotStatus> robots = deployed->roster.List();
     if (head == nullptr || (robots.empty() && !rostered_.contains(head->name()))) continue;
     const bool stored = StoreRoster(backend_.store, {head->name(), head->uid()}, replica_, robots,
-                                    ForAtMost(kStorePatience))
+                                    TimeoutContext(kStoreTimeout))
                             .ok();
     rostered_.insert(head->name());
     if (stored && robots.empty()) rostered_.erase(head->name());

@@ -23,12 +23,12 @@ namespace ird::server {
 class Fleet {
  public:
   // A background job that works out which unfamiliar ground one trip of one robot met.
-  struct Inquiry {
+  struct AnalysisJob {
     std::shared_ptr<Deployed> deployed;
     std::string uid;  // The deployment's.
     std::string robot;
     uint64_t trip = 0;
-    std::function<absl::StatusOr<News>(Call&)> run;
+    std::function<absl::StatusOr<JournalEntries>(Call&)> run;
   };
 
   explicit Fleet(Backend& backend);
@@ -45,9 +45,9 @@ class Fleet {
 
   // Queues a job, replacing any waiting job for the same trip. The job is dropped if the queue, or
   // this robot's share of it, is full.
-  void Inquire(Inquiry inquiry);
+  void EnqueueAnalysis(AnalysisJob job);
   // Waits briefly for the queued jobs, and stores their results, so that a listing includes them.
-  void CatchUp(const Context& context);
+  void Flush(const Context& context);
 
   // The deployment's robots on all replicas, in order of name.
   absl::StatusOr<std::vector<v1::RobotStatus>> Robots(Call& call, const Deployed& deployed) const;
@@ -55,22 +55,22 @@ class Fleet {
  private:
   struct Unwritten {
     std::shared_ptr<Deployed> deployed;
-    News news;
+    JournalEntries entries;
   };
 
   void Start();
   void Poll();
-  void RunInquiries();
-  void WriteNews(const Context& context);
+  void RunJobs();
+  void WriteJournal(const Context& context);
   void WriteRosters();
-  Context ForAtMost(absl::Duration patience) const;
+  Context TimeoutContext(absl::Duration timeout) const;
 
   Backend& backend_;
   const std::string replica_;
   mutable absl::Mutex mutex_;
   std::map<std::string, std::shared_ptr<Deployed>> deployed_ ABSL_GUARDED_BY(mutex_);
-  std::list<Inquiry> inquiries_ ABSL_GUARDED_BY(mutex_);
-  bool inquiring_ ABSL_GUARDED_BY(mutex_) = false;
+  std::list<AnalysisJob> jobs_ ABSL_GUARDED_BY(mutex_);
+  bool running_job_ ABSL_GUARDED_BY(mutex_) = false;
   std::map<std::string, Unwritten> unwritten_ ABSL_GUARDED_BY(mutex_);  // By the deployment's uid.
   bool writing_ ABSL_GUARDED_BY(mutex_) = false;
   std::set<std::string> rostered_;  // Deployments for which the store may have a roster of ours.

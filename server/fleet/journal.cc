@@ -50,24 +50,26 @@ void AddTrips(const std::deque<v1::StoredTrip>& trips, Notes& notes) {
 
 }  // namespace
 
-void News::Add(News later) {
+void JournalEntries::Add(JournalEntries later) {
   std::ranges::move(later.encounters, std::back_inserter(encounters));
   std::ranges::move(later.trips, std::back_inserter(trips));
   while (encounters.size() > kMostUnwrittenEncounters) encounters.pop_front();
   while (trips.size() > kMostTrips) trips.pop_front();
 }
 
-absl::StatusOr<std::vector<v1::Encounter>> StoreNews(Store& store, const Reference& deployment,
-                                                     const News& news, const Context& context) {
-  if (!news.trips.empty()) {
+absl::StatusOr<std::vector<v1::Encounter>> AppendToJournal(Store& store,
+                                                           const Reference& deployment,
+                                                           const JournalEntries& entries,
+                                                           const Context& context) {
+  if (!entries.trips.empty()) {
     IRD_RETURN_IF_ERROR(store.EditNotes(
-        deployment, kTrips, [&](Notes& notes) { AddTrips(news.trips, notes); }, context));
+        deployment, kTrips, [&](Notes& notes) { AddTrips(entries.trips, notes); }, context));
   }
   std::vector<v1::Encounter> added;
-  if (news.encounters.empty()) return added;
+  if (entries.encounters.empty()) return added;
   const auto merge = [&](Notes& notes) {
     auto known = LatestFirst<v1::Encounter>(notes, &v1::Encounter::last_time);
-    for (const v1::Encounter& sighting : news.encounters) MergeEncounter(sighting, known);
+    for (const v1::Encounter& sighting : entries.encounters) MergeEncounter(sighting, known);
     added.clear();
     Notes merged;
     for (const v1::Encounter& encounter : known) {

@@ -12,16 +12,18 @@
 namespace ird::server {
 
 // Encounters and trips that are yet to be stored, the oldest first.
-struct News {
+struct JournalEntries {
   std::deque<v1::Encounter> encounters;  // Each has one visit, and no id.
   std::deque<v1::StoredTrip> trips;
 
-  void Add(News later);  // Past a bound, as in a long outage, drops the oldest.
+  void Add(JournalEntries later);  // Past a bound, as in a long outage, drops the oldest.
 };
 
 // Returns the encounters that are new. It is idempotent, so a failed write may be repeated.
-absl::StatusOr<std::vector<v1::Encounter>> StoreNews(Store& store, const Reference& deployment,
-                                                     const News& news, const Context& context);
+absl::StatusOr<std::vector<v1::Encounter>> AppendToJournal(Store& store,
+                                                           const Reference& deployment,
+                                                           const JournalEntries& entries,
+                                                           const Context& context);
 
 // These two return the latest first.
 absl::StatusOr<std::vector<v1::Encounter>> ReadEncounters(Store& store,

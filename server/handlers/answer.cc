@@ -77,16 +77,18 @@ absl::Status CompareTrips(Call& call, v1::Deployment deployment, const Version& 
   for (const v1::Encounter& encounter : encounters) {
     if (encounter.sensed()) FillZone(encounter, *deployment.add_zones());
   }
-  IRD_ASSIGN_OR_RETURN(const Setting now, SettingOf(call, deployment));
-  Setting then = now;
+  IRD_ASSIGN_OR_RETURN(const Setting current, SettingOf(call, deployment));
+  Setting proposed = current;
   // A made-up uid, so that the trips share one cached cost map.
-  then.reward = {after.belief, absl::StrCat("preview ", absl::Uniform<uint64_t>(absl::BitGen()))};
+  proposed.reward = {after.belief,
+                     absl::StrCat("preview ", absl::Uniform<uint64_t>(absl::BitGen()))};
   for (v1::StoredTrip& trip : trips) {
     v1::TripChange change;
     change.mutable_request()->Swap(trip.mutable_request());
     change.mutable_request()->set_allow_partial(true);
-    absl::Status status = PlanRouteIn(call, now, change.request(), *change.mutable_before());
-    if (status.ok()) status = PlanRouteIn(call, then, change.request(), *change.mutable_after());
+    absl::Status status = PlanRouteIn(call, current, change.request(), *change.mutable_before());
+    if (status.ok())
+      status = PlanRouteIn(call, proposed, change.request(), *change.mutable_after());
     // Skip a trip that walls or zones now bar: the answer makes no difference to it.
     if (absl::IsInvalidArgument(status) || absl::IsFailedPrecondition(status)) continue;
     IRD_RETURN_IF_ERROR(status);

@@ -4,7 +4,7 @@
 #include "core/planning/score.h"
 #include "server/convert/policy.h"
 #include "server/convert/reward.h"
-#include "server/planners/witness.h"
+#include "server/planners/trip_analysis.h"
 
 namespace ird::server {
 namespace {
@@ -81,7 +81,7 @@ absl::Status WriteWrittenReturns(Call& call, const Setting& setting, const Mdp& 
                                                     : absl::StrCat("literal ", setting.world.uid,
                                                                    setting.reward.posterior_uid);
   IRD_ASSIGN_OR_RETURN(
-      const auto literal, call.Kept<double>(key, [&](Call& call) -> Shared<double> {
+      const auto literal, call.CachedInForeground<double>(key, [&](Call& call) -> Shared<double> {
         IRD_ASSIGN_OR_RETURN(const double value, LiteralReturn(mdp, *weights, call.context()));
         return std::make_shared<const double>(value);
       }));
@@ -113,8 +113,8 @@ absl::Status HandlePlan(Call& call, const v1::PlanRequest& request, v1::PlanResp
   if (!episode.model) return absl::OkStatus();
   const RewardModel& model = *episode.model;
   if (plan.fence && plan.fence->unfamiliar_state_count > 0) {
-    WitnessEpisode(call, setting, episode, mdp,
-                   plan.fence->stopped ? std::nullopt : std::optional(plan.path));
+    QueueEpisodeAnalysis(call, setting, episode, mdp,
+                         plan.fence->stopped ? std::nullopt : std::optional(plan.path));
   }
   IRD_RETURN_IF_ERROR(WriteWrittenReturns(call, setting, mdp, plan, response));
 

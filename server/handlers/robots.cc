@@ -12,7 +12,7 @@ absl::StatusOr<std::vector<v1::Encounter>> JudgeEncounters(Call& call,
   IRD_ASSIGN_OR_RETURN(const RewardModel model,
                        RewardModel::Create(setting.reward.belief, setting.risk, call.context()));
   IRD_ASSIGN_OR_RETURN(auto encounters, call.WithStore([&](Store& store, const Context& context) {
-    call.backend().fleet().CatchUp(context);
+    call.backend().fleet().Flush(context);
     return ReadEncounters(store, deployment, context);
   }));
   for (v1::Encounter& encounter : encounters) encounter.set_state(StateUnder(model, encounter));

@@ -3,7 +3,7 @@
 #include "server/convert/error.h"
 #include "server/convert/mdp.h"
 #include "server/convert/route.h"
-#include "server/planners/witness.h"
+#include "server/planners/trip_analysis.h"
 
 namespace ird::server {
 namespace {
@@ -103,7 +103,7 @@ absl::Status PlanRouteIn(Call& call, const Setting& setting, const v1::PlanRoute
   trip.start = start;
   IRD_ASSIGN_OR_RETURN(const auto router, SharedRouter::Load(call, setting, robot));
   IRD_ASSIGN_OR_RETURN(const Route route, router->Find(call, trip));
-  WitnessRoute(call, setting, router, robot, SensedMap(router->router().map()), trip, &route);
+  QueueRouteAnalysis(call, setting, router, robot, SensedMap(router->router().map()), trip, &route);
   if (route.obstacle) IRD_RETURN_IF_ERROR(Refusal(call, *router, trip, route, request));
 
   IRD_RETURN_IF_ERROR(call.context().MakeRoom(kBytesPerWaypoint * std::ssize(route.states)));

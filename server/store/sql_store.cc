@@ -88,21 +88,22 @@ class SqlStore final : public Store {
     });
   }
 
-  absl::Status Delete(const std::string& name, const std::string& meant,
+  absl::Status Delete(const std::string& name, const std::string& expected_uid,
                       const Context& context) override {
     // If the link breaks after the commit, this runs again. It must then neither report NOT_FOUND
     // nor delete a new record of the same name.
-    std::optional<std::string> doomed;
+    std::optional<std::string> deleting_uid;
     return Write(context, [&](Connection& connection) -> absl::Status {
       const absl::StatusOr<std::string> uid = SelectUid(connection, name);
-      const bool gone = doomed && (uid.ok() ? *uid != *doomed : absl::IsNotFound(uid.status()));
+      const bool gone =
+          deleting_uid && (uid.ok() ? *uid != *deleting_uid : absl::IsNotFound(uid.status()));
       if (gone) return absl::OkStatus();
       IRD_RETURN_IF_ERROR(uid.status());
-      if (!meant.empty() && *uid != meant) {
+      if (!expected_uid.empty() && *uid != expected_uid) {
         return absl::NotFoundError(
             absl::StrCat(name, " with that uid does not exist; the name is now another's"));
       }
-      doomed = *uid;
+      deleting_uid = *uid;
       return DeleteRecord(connection, name);
     });
   }

@@ -1,4 +1,4 @@
-#include "server/control/follower.h"
+#include "server/control/deployment_tracker.h"
 
 #include "core/perception/classifier.h"
 #include "server/control/task.h"
@@ -7,7 +7,7 @@
 
 namespace ird::server {
 
-Follower::Follower(const Setting& setting, const v1::ControlRequest& opening)
+DeploymentTracker::DeploymentTracker(const Setting& setting, const v1::ControlRequest& opening)
     : deployed_(setting.deployed),
       entry_(deployed_->roster, setting.robot),
       version_(setting.head.version),
@@ -18,11 +18,11 @@ Follower::Follower(const Setting& setting, const v1::ControlRequest& opening)
   if (opening.has_target()) *opening_.mutable_target() = opening.target();
 }
 
-void Follower::Follow(absl::FunctionRef<absl::StatusOr<const Setting*>()> follow) {
+void DeploymentTracker::Follow(absl::FunctionRef<absl::StatusOr<const Setting*>()> follow) {
   constexpr absl::Duration kRetryInterval = absl::Milliseconds(500);
   version_ = deployed_->version();
   const absl::StatusOr<const Setting*> setting = follow();
-  trouble_ = setting.status();
+  follow_status_ = setting.status();
   if (!setting.ok()) {
     until_ = absl::Now() + kRetryInterval;
     return;
@@ -32,14 +32,15 @@ void Follower::Follow(absl::FunctionRef<absl::StatusOr<const Setting*>()> follow
   until_ = (*setting)->until;
 }
 
-void Follower::Conclude(const Backend& backend, const Grid* grid,
-                        const absl::StatusOr<Place>& place, v1::ControlResponse& response) {
+void DeploymentTracker::FinishResponse(const Backend& backend, const Grid* grid,
+                                       const absl::StatusOr<Place>& place,
+                                       v1::ControlResponse& response) {
   const absl::Time now = absl::Now();
   const auto stop = [&](const auto&... words) {
     *response.mutable_stop() = MakeStop(v1::Stop::REASON_DEPLOYMENT, absl::StrCat(words...));
   };
   response.set_revision(revision_);
-  if (!trouble_.ok()) stop("the deployment cannot be followed: ", trouble_.message());
+  if (!follow_status_.ok()) stop("the deployment cannot be followed: ", follow_status_.message());
   if (backend.store_watch.out()) {
     const absl::Duration age = now - deployed_->head().confirmed;
     response.set_unconfirmed_seconds(absl::ToDoubleSeconds(age));

@@ -9,9 +9,9 @@
 
 namespace ird::server {
 
-class Follower {
+class DeploymentTracker {
  public:
-  Follower(const Setting& setting, const v1::ControlRequest& opening);
+  DeploymentTracker(const Setting& setting, const v1::ControlRequest& opening);
 
   const v1::ControlRequest& opening() const { return opening_; }  // Holds only the task.
 
@@ -24,8 +24,8 @@ class Follower {
 
   // Call this last on each response. It adds the revision, replaces the move with a stop if the
   // deployment cannot be followed or confirmed, and updates the roster.
-  void Conclude(const Backend& backend, const Grid* grid, const absl::StatusOr<Place>& place,
-                v1::ControlResponse& response);
+  void FinishResponse(const Backend& backend, const Grid* grid, const absl::StatusOr<Place>& place,
+                      v1::ControlResponse& response);
 
  private:
   const std::shared_ptr<Deployed> deployed_;
@@ -34,7 +34,7 @@ class Follower {
   int64_t version_;
   int64_t revision_;
   absl::Time until_;
-  absl::Status trouble_;
+  absl::Status follow_status_;
 };
 
 // The deployment's perception settings, overridden by those that the robot `asked` for. A share

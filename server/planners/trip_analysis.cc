@@ -1,4 +1,4 @@
-#include "server/planners/witness.h"
+#include "server/planners/trip_analysis.h"
 
 #include "absl/container/node_hash_map.h"
 #include "absl/hash/hash.h"
@@ -15,10 +15,11 @@ namespace {
 // In cells. A smaller difference between two routes may come from smoothing alone.
 constexpr double kLeastDetour = 0.5;
 
-void Inquire(Call& call, const Setting& setting, int goal,
-             std::function<absl::StatusOr<News>(Call&)> run) {
-  call.backend().fleet().Inquire({setting.deployed, setting.deployment()->uid(), setting.robot,
-                                  absl::HashOf(setting.nonce, goal), std::move(run)});
+void EnqueueAnalysis(Call& call, const Setting& setting, int goal,
+                     std::function<absl::StatusOr<JournalEntries>(Call&)> run) {
+  call.backend().fleet().EnqueueAnalysis({setting.deployed, setting.deployment()->uid(),
+                                          setting.robot, absl::HashOf(setting.nonce, goal),
+                                          std::move(run)});
 }
 
 v1::StoredTrip TripMessage(const Grid& grid, const Robot& robot, const Trip& trip) {
@@ -46,16 +47,17 @@ v1::StoredTrip TripMessage(const Grid& grid, const Robot& robot, const Trip& tri
   return stored;
 }
 
-absl::StatusOr<News> ExamineRoute(Call& call, const Setting& setting, const Robot& robot,
-                                  const SensedMap& map, const Trip& trip, const Route& route) {
-  News news;
+absl::StatusOr<JournalEntries> ExamineRoute(Call& call, const Setting& setting, const Robot& robot,
+                                            const SensedMap& map, const Trip& trip,
+                                            const Route& route) {
+  JournalEntries entries;
   const auto sight = [&](int near, bool stopped, double extra_length) {
     const int state = map.Nearest(near, kUnfamiliar);
     if (state < 0) return;
     const Hazard hazard = SurveyHazard(map.grid(), state, [&](int other) {
       return (map.square(other).marks & kUnfamiliar) != 0 ? &map.Why(other) : nullptr;
     });
-    v1::Encounter& sighting = news.encounters.emplace_back(
+    v1::Encounter& sighting = entries.encounters.emplace_back(
         Sighting(hazard, stopped, extra_length * Resolution(map.grid())));
     sighting.set_sensed(!map.base().rates().unfamiliar(state));
     sighting.set_at_end(map.grid().Is(state, Grid::kGoal));
@@ -68,7 +70,7 @@ absl::StatusOr<News> ExamineRoute(Call& call, const Setting& setting, const Robo
     if (detour.unfamiliar.cause != Cause::kNone && detour.extra_length >= kLeastDetour)
       sight(detour.state, false, detour.extra_length);
   }
-  return news;
+  return entries;
 }
 
 // The distance that `path` covers. Steps that stay in place do not count.
@@ -80,14 +82,16 @@ double LengthOf(const Mdp& mdp, const Path& path) {
   return length * (mdp.grid() != nullptr ? Resolution(*mdp.grid()) : 1);
 }
 
-absl::StatusOr<News> ExamineEpisode(const Mdp& mapped, const Mdp& world, const RewardModel& model,
-                                    const std::optional<Path>& path, const Context& context) {
+absl::StatusOr<JournalEntries> ExamineEpisode(const Mdp& mapped, const Mdp& world,
+                                              const RewardModel& model,
+                                              const std::optional<Path>& path,
+                                              const Context& context) {
   const FeatureTable& features = world.features();
   IRD_ASSIGN_OR_RETURN(const Assessment assessment, model.Assess(features.distinct(), context));
-  if (UnfamiliarStates(world, assessment.unfamiliar).empty()) return News();
+  if (UnfamiliarStates(world, assessment.unfamiliar).empty()) return JournalEntries();
   IRD_ASSIGN_OR_RETURN(Path bold, PathAsIfFamiliar(world, model, context));
   const double detour = path ? LengthOf(world, *path) - LengthOf(world, bold) : 0;
-  if (path && detour <= 0) return News();
+  if (path && detour <= 0) return JournalEntries();
   // A target's policy need not go where the best plan does. So for a stopped robot, fall back on
   // the nearest unfamiliar ground that it can reach.
   if (!path) {
@@ -115,37 +119,38 @@ absl::StatusOr<News> ExamineEpisode(const Mdp& mapped, const Mdp& world, const R
     sighting.set_sensed(features.kind(state) >= mapped.features().kind_count());
     sighting.set_at_end(features.distinct().roles[features.kind(state, bold.actions[i])] !=
                         ird::Role::kGround);
-    return News{{std::move(sighting)}};
+    return JournalEntries{{std::move(sighting)}};
   }
-  return News();
+  return JournalEntries();
 }
 
 }  // namespace
 
-void WitnessRoute(Call& call, const Setting& setting, std::shared_ptr<const SharedRouter> router,
-                  const Robot& robot, const SensedMap& map, const Trip& trip, const Route* route) {
+void QueueRouteAnalysis(Call& call, const Setting& setting,
+                        std::shared_ptr<const SharedRouter> router, const Robot& robot,
+                        const SensedMap& map, const Trip& trip, const Route* route) {
   if (setting.deployed == nullptr) return;
   std::optional<Route> known;
   if (route != nullptr && map.has_fence()) known = *route;
-  Inquire(call, setting, trip.goal.state,
-          [=, router = std::move(router),
-           known = std::move(known)](Call& call) -> absl::StatusOr<News> {
-            News news;
-            if (map.has_fence()) {
-              IRD_ASSIGN_OR_RETURN(
-                  const Route found,
-                  known ? *known : router->router().Find(map, trip, call.context()));
-              IRD_ASSIGN_OR_RETURN(news, ExamineRoute(call, setting, robot, map, trip, found));
-            }
-            news.trips.push_back(TripMessage(map.grid(), robot, trip));
-            return news;
-          });
+  EnqueueAnalysis(
+      call, setting, trip.goal.state,
+      [=, router = std::move(router),
+       known = std::move(known)](Call& call) -> absl::StatusOr<JournalEntries> {
+        JournalEntries entries;
+        if (map.has_fence()) {
+          IRD_ASSIGN_OR_RETURN(const Route found,
+                               known ? *known : router->router().Find(map, trip, call.context()));
+          IRD_ASSIGN_OR_RETURN(entries, ExamineRoute(call, setting, robot, map, trip, found));
+        }
+        entries.trips.push_back(TripMessage(map.grid(), robot, trip));
+        return entries;
+      });
 }
 
-void WitnessEpisode(Call& call, const Setting& setting, const Episode& episode, const Mdp& world,
-                    std::optional<Path> path) {
+void QueueEpisodeAnalysis(Call& call, const Setting& setting, const Episode& episode,
+                          const Mdp& world, std::optional<Path> path) {
   if (setting.deployed == nullptr || !setting.risk.fence) return;
-  Inquire(call, setting, -1, [episode, world, path = std::move(path)](Call& call) {
+  EnqueueAnalysis(call, setting, -1, [episode, world, path = std::move(path)](Call& call) {
     return ExamineEpisode(episode.mdp, world, *episode.model, path, call.context());
   });
 }

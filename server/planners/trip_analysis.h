@@ -11,12 +11,12 @@
 namespace ird::server {
 
 // Also records the trip, for previews of answers. If `route` is null, the job finds one.
-void WitnessRoute(Call& call, const Setting& setting, std::shared_ptr<const SharedRouter> router,
-                  const Robot& robot, const SensedMap& map, const Trip& trip,
-                  const Route* route = nullptr);
+void QueueRouteAnalysis(Call& call, const Setting& setting,
+                        std::shared_ptr<const SharedRouter> router, const Robot& robot,
+                        const SensedMap& map, const Trip& trip, const Route* route = nullptr);
 
 // `path` is what the robot will do in `world`, or none if the fence has stopped it.
-void WitnessEpisode(Call& call, const Setting& setting, const Episode& episode, const Mdp& world,
-                    std::optional<Path> path);
+void QueueEpisodeAnalysis(Call& call, const Setting& setting, const Episode& episode,
+                          const Mdp& world, std::optional<Path> path);
 
 }  // namespace ird::server
