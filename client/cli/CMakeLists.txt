@@ -1,5 +1,5 @@
-# The `ird` command. The shell runs a command, arguments/ reads what several take, and reports/ words
-# what several print.
+# The `ird` command. shell/ parses the command line and runs a command. arguments/ holds the flags,
+# and reports/ the output, that several commands share.
 find_package(CLI11 CONFIG REQUIRED)
 
 add_library(ird_cli STATIC)

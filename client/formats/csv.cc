@@ -13,10 +13,11 @@ namespace {
 
 using Row = std::vector<std::string>;
 
-// By RFC 4180, but that blanks round a field are dropped. None if quotes enclose only part of one.
+// Splits a line as RFC 4180 does, except that whitespace around a field is dropped. Returns nothing
+// if quotes enclose only part of a field.
 std::optional<Row> SplitRow(absl::string_view line, char separator) {
   Row row;
-  std::string field;  // It goes on past any separator inside quotes.
+  std::string field;  // Spans several pieces if a separator is inside quotes.
   for (const absl::string_view piece : absl::StrSplit(line, separator)) {
     absl::StrAppend(&field, piece);
     if (std::ranges::count(piece, '"') % 2 != (piece.size() == field.size() ? 0 : 1)) {
@@ -33,7 +34,7 @@ std::optional<Row> SplitRow(absl::string_view line, char separator) {
   return field.empty() ? std::optional(std::move(row)) : std::nullopt;
 }
 
-// Judged by the last row, since a header's names may hold any of them.
+// Guesses the separator from the last row, since names in a header may contain any of them.
 char Separator(const std::vector<absl::string_view>& lines) {
   const auto last = std::find_if(lines.rbegin(), lines.rend(), [](absl::string_view line) {
     return !absl::StripAsciiWhitespace(line).empty();

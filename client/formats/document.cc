@@ -57,7 +57,7 @@ class TreeBuilder {
     return Invalid(Place(document_.file, line), words...);
   }
 
-  // Counts a new node in its parent.
+  // Starts a node: records its anchor, checks that it may appear here, and counts it in its parent.
   absl::Status Begin(Kind kind, const yaml_char_t* anchor) {
     if (anchor != nullptr) anchors_[Chars(anchor)] = records_.size();
     if (open_.empty()) {

@@ -18,9 +18,9 @@ struct Document {
   struct Record {
     Kind kind;
     int line;
-    uint32_t span;    // The records that it takes, itself included.
+    uint32_t span;    // The number of records in its subtree, itself included.
     uint32_t offset;  // Into `text`.
-    uint32_t size;    // Of the text, or else the number of items or keys.
+    uint32_t size;    // The length of its text, or the number of its items or keys.
   };
 
   absl::string_view TextOf(uint32_t index) const {

@@ -1,5 +1,4 @@
-// Features that have a value for each cell or state: a grid's layers and a tabular world's
-// features.
+// Reads features with a value per cell or state: a grid's layers, and a tabular world's features.
 #pragma once
 
 #include <string>
@@ -13,15 +12,15 @@ namespace ird::formats {
 // Adds features to the world's grid or table, whose size must be set, and records their lines.
 class FeatureList {
  public:
-  // Of a grid, which must have its rows.
+  // The layers of a grid, whose rows must be set.
   static FeatureList Layers(const Reading& reading);
-  // Of a tabular world, which must have its counts.
+  // The features of a tabular world, whose state and action counts must be set.
   static FeatureList Features(const Reading& reading);
 
   // `node` maps names to arrays, or is the API's list of names with values.
   absl::Status AddAll(Node node);
 
-  // One feature, or with a further axis of K, the features NAME_0 to NAME_K-1.
+  // Adds one feature. An array with a third axis of length K adds NAME_0 to NAME_K-1.
   absl::Status Add(absl::string_view name, const Array& array, Node source);
 
  private:
@@ -35,8 +34,8 @@ class FeatureList {
   const Reading& reading_;
   google::protobuf::RepeatedPtrField<v1::Feature>& features_;
   std::string field_;
-  std::vector<Array::Shape>
-      shapes_;  // Those of one feature. The ones with two axes may be stacked.
+  // The shapes that one feature may have. Those with two axes may be stacked along a third.
+  std::vector<Array::Shape> shapes_;
   int64_t value_count_ = 0;
 };
 

@@ -20,7 +20,8 @@ inline constexpr int64_t kMaxFileBytes = int64_t{1} << 30;
 inline constexpr int64_t kMaxCells = int64_t{1} << 26;   // Of a map or an image.
 inline constexpr int64_t kMaxValues = int64_t{1} << 27;  // Of an array, or of a world's features.
 
-// Where readers get a file and the files that it names.
+// Returns a file's bytes. Readers open every file through one of these, so that the files need not
+// be on disk.
 using FileReader = std::function<absl::StatusOr<std::string>(const std::filesystem::path&)>;
 
 // The FileReader for the disk. It takes regular files and pipes.
@@ -43,7 +44,7 @@ inline bool IsAllowed(double value, Gaps gaps) {
   return std::isfinite(value) || (gaps == Gaps::kAllowed && std::isnan(value));
 }
 
-// Nothing unless `text` is a finite number, or a gap that is allowed.
+// Parses a finite number, or NaN if `gaps` allows it. Returns nothing for any other text.
 std::optional<double> ParseNumber(absl::string_view text, Gaps gaps = Gaps::kRefused);
 
 // Whether the name of `file` ends in `extension` (".npy"), in any letter case.

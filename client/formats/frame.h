@@ -1,4 +1,4 @@
-// Where a map lies, and directions on it.
+// Reads a map's frame (its resolution and origin), and headings in that frame.
 #pragma once
 
 #include "client/formats/node.h"

@@ -33,7 +33,7 @@ absl::Status ReadTerrainFeatures(Node node, v1::Terrain& terrain) {
   for (const Node item : node.OneOrMany()) {
     if (!item.is_text()) return item.Expected("the name of a feature, or {} for none");
     const std::string name(*item.As<absl::string_view>());
-    // Taken as a name, it would leave a wall open.
+    // A bare `blocked` would be read as a feature's name, and leave the wall passable.
     for (const absl::string_view flag : {"blocked", "keep_out"}) {
       if (SameKey(name, flag))
         return item.Error("write {", flag, ": true}; a bare word names a feature");
@@ -97,7 +97,8 @@ absl::StatusOr<Legend> ReadTerrains(Node node, World& world) {
   return legend;
 }
 
-// Where no terrain is a space, spaces round a row and between all of its cells are only layout.
+// Removes the spaces around a row, and those inside it if every cell is separated by one. For grids
+// in which no terrain's symbol is a space.
 std::string WithoutLayout(absl::string_view text) {
   std::string row(absl::StripAsciiWhitespace(text));
   const auto joined = [](char a, char b) { return a != ' ' && b != ' '; };

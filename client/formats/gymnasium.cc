@@ -94,8 +94,10 @@ std::vector<bool> FindLive(const Table& table, const std::vector<double>& initia
   return live;
 }
 
-// A step that terminates leads to a terminal state: its own or, if an episode may also go on from
-// that one, an added last state. Those that are only ever entered with the best reward are goals.
+// Gymnasium marks transitions as terminating, whereas the API marks states. So a terminating
+// transition makes its next state terminal. If an episode can also continue from that state, the
+// transition goes to an added last state instead. Terminal states that are only ever entered with
+// the highest terminating reward are goals.
 void WriteTable(const Table& table, const std::vector<bool>& live, v1::Tabular& tabular) {
   const int added = static_cast<int>(table.size()),
             action_count = static_cast<int>(table[0].size());
@@ -104,7 +106,7 @@ void WriteTable(const Table& table, const std::vector<bool>& live, v1::Tabular& 
   v1::Feature& feature = *tabular.add_features();
   feature.set_name("reward");
   feature.mutable_values()->Resize((added + 1) * action_count, 0);
-  std::map<int, double> ends;  // The least reward for entering each.
+  std::map<int, double> ends;  // For each terminal state, the least reward for entering it.
   double best = -HUGE_VAL;
   for (int state = 0; state < added; ++state) {
     for (int action = 0; action < action_count; ++action) {

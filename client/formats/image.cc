@@ -25,7 +25,8 @@ absl::string_view CoderFor(absl::string_view bytes) {
   return netpbm ? "PNM" : "";
 }
 
-// The library complains on standard error of a Netpbm header with several comments.
+// Replaces the comments in a Netpbm header with spaces. GraphicsMagick complains on standard error
+// about a header with several comments.
 std::string WithBlankComments(absl::string_view image) {
   std::string bytes(image);
   const int words = bytes[1] == '1' || bytes[1] == '4' ? 3 : 4;  // A bitmap has no maxval.
@@ -41,8 +42,8 @@ std::string WithBlankComments(absl::string_view image) {
   return bytes;
 }
 
-// The library knows a hundred formats, some of which run programs or fetch addresses, and one
-// format may embed another. So all but ours are removed from it.
+// GraphicsMagick has a hundred formats, some of which run programs or fetch URLs, and one format
+// may embed another. So all but PNG, BMP and PNM are unregistered.
 void StartLibrary() {
   ExceptionInfo exception;
   GetExceptionInfo(&exception);

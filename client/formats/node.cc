@@ -79,7 +79,8 @@ absl::StatusOr<std::filesystem::path> Node::AsPath() const {
 }
 
 std::string Node::place() const {
-  // A block's own line is the one after its key's, and the key is what the user looks for.
+  // Uses the key's line where there is a key: a nested block starts a line later, and the key is
+  // what the user looks for.
   const bool keyed = key_ != 0 && key_ + 1 == index_;
   return Place(file(), keyed ? KeyNode().line() : line());
 }

@@ -1,4 +1,4 @@
-// Typed access to a Document. Whatever fails names the file, the line, the key and the value.
+// Typed access to a Document. Errors name the file, the line, the key and the value.
 #pragma once
 
 #include <initializer_list>
@@ -26,7 +26,7 @@ class Node {
 
   // The key of this value, or of the list that holds it.
   absl::string_view key() const { return key_ == 0 ? "" : document_->TextOf(key_); }
-  // That key as a value of its own.
+  // That key as a Node, so that it can be parsed or named in an error.
   Node KeyNode() const { return {document_, key_, 0}; }
 
   // The items of a list or the values of a mapping; other nodes have none.
@@ -43,7 +43,7 @@ class Node {
   template <typename T>
   absl::StatusOr<T> As() const;
   absl::StatusOr<double> AsNumber(Gaps gaps) const;
-  // The file that this text names, taken from the document's folder.
+  // This text as a path, relative to the document's folder.
   absl::StatusOr<std::filesystem::path> AsPath() const;
 
   const std::filesystem::path& file() const { return document_->file; }
@@ -108,7 +108,7 @@ class Fields {
  public:
   // Refuses anything but a mapping, a key that is not `known`, and two spellings of one key.
   static absl::StatusOr<Fields> Of(Node node, std::initializer_list<absl::string_view> known);
-  // For a format that lets other keys pass: they are left in `unknown`.
+  // For a format that tolerates other keys: their values are added to `unknown`.
   static absl::StatusOr<Fields> Of(Node node, std::initializer_list<absl::string_view> known,
                                    std::vector<Node>& unknown);
 

@@ -75,7 +75,7 @@ absl::StatusOr<absl::string_view> TakeHeader(const std::filesystem::path& file,
 }
 
 absl::StatusOr<Header> ParseHeader(const std::filesystem::path& file, absl::string_view text) {
-  // It is a Python literal, which is YAML once its tuples are lists.
+  // The header is a Python literal, which parses as YAML once its tuples are turned into lists.
   IRD_ASSIGN_OR_RETURN(const Document document,
                        ParseDocument(file, absl::StrReplaceAll(text, {{"(", "["}, {")", "]"}})));
   IRD_ASSIGN_OR_RETURN(const Fields fields,

@@ -8,7 +8,8 @@
 namespace ird::formats {
 namespace {
 
-// Single-precision tables, which Gymnasium users have, are no closer than this.
+// How far probabilities may be from summing to 1. This allows for single-precision tables, which
+// some Gymnasium users have.
 constexpr double kRounding = 1e-6;
 
 }  // namespace

@@ -1,4 +1,5 @@
-// The outcomes of one action in one state, checked where the file's names and lines are at hand.
+// Reads the outcomes of one action in one state. They are checked here as well as by the server, so
+// that errors can give the file's own names and lines.
 #pragma once
 
 #include <vector>
@@ -16,7 +17,8 @@ struct Outcome {
 // A number from 0 to 1, or such a fraction as 1/3.
 absl::StatusOr<double> ReadProbability(Node node);
 
-// Refuses probabilities that do not sum to 1. `subject` says whose they are.
+// Refuses probabilities that do not sum to 1. `subject` names them in the error, as in "state 3,
+// action 1".
 absl::Status CheckSum(const std::vector<Outcome>& outcomes, Node source, absl::string_view subject);
 
 void AddTransitions(int state, int action, const std::vector<Outcome>& outcomes,

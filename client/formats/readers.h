@@ -1,4 +1,5 @@
-// The reader of each format of world. ReadWorld picks one; a new format is added here and there.
+// The readers of the world formats. To add a format, declare its reader here and choose it in
+// world.cc.
 #pragma once
 
 #include "client/formats/node.h"
@@ -6,14 +7,14 @@
 
 namespace ird::formats {
 
-// What a reader works with and on.
+// A reader's options, its source of files, and the world that it fills in.
 struct Reading {
   const WorldOptions& options;
   const FileReader& read;
   World& world;
 };
 
-// The values of the keys `grid`, `tabular` and `site`.
+// These read the values of the keys `grid`, `tabular` and `site`.
 absl::Status ReadGrid(Node node, const Reading& reading);
 absl::Status ReadTabular(Node node, const Reading& reading);
 absl::Status ReadSite(Node node, const Reading& reading);

@@ -85,7 +85,8 @@ absl::StatusOr<v1::MapFrame> ReadOrigin(const Fields& fields, bool keep_yaw,
   return frame;
 }
 
-// Says how many cells a mask marks here and not in Nav2.
+// Reads `mask` again as a painted one (see Shading::painted), and adds a note if that marks cells
+// that Nav2 would not.
 void MarkPaint(const GreyImage& image, Shading shading, Node source, OccupancyMap& mask,
                std::vector<std::string>& notes) {
   shading.painted = true;

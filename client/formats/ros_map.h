@@ -41,14 +41,15 @@ bool IsRosMap(Node root);
 struct RosOptions {
   bool keep_yaw = false;  // As in WorldOptions.
   bool painted = false;   // As in Shading.
-  bool mask = false;      // Nothing drives on it, so what its greys mean for a floor needs no note.
+  bool mask = false;      // A mask, not a map: skips the note about grey 205 being free.
 };
 
-// `root` is the map's YAML file. Adds to `notes` what may surprise its author.
+// `root` is the map's YAML file. Adds warnings, such as about ignored keys, to `notes`.
 absl::StatusOr<OccupancyMap> ReadRosMap(Node root, const FileReader& read,
                                         const RosOptions& options, std::vector<std::string>& notes);
 
-// In scale mode: `file` is the YAML file, and the image goes beside it. No cell may be unknown.
+// Writes `map` in scale mode: the YAML to `file`, and a .pgm image beside it. No cell may be
+// unknown.
 absl::Status WriteRosMap(const std::filesystem::path& file, const OccupancyMap& map);
 
 // The mask's value at the centre of each cell of `map`, and kUnknown outside it. A mask finer than

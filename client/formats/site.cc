@@ -13,8 +13,8 @@ namespace {
 
 using Mask = std::vector<int8_t>;
 
-// A bare image may be painted over a copy of the map: whatever is darker than its unknown grey
-// marks.
+// A mask with no YAML file may be painted over a copy of the map. So a pixel counts only if it is
+// coloured, or darker than the map's grey for unknown space (205, a darkness of 0.196).
 constexpr Shading kBareMask = {
     .free_threshold = 0.198F, .occupied_threshold = 0.198F, .painted = true};
 constexpr Shading kBareLayer = {.mode = Shading::Mode::kScale};
@@ -23,7 +23,7 @@ bool IsPartial(int8_t level) {
   return level > OccupancyMap::kFree && level < OccupancyMap::kOccupied;
 }
 
-// Errors within a file that `source` names are told from there.
+// Prefixes an error from another file with the place of `source`, the node that names that file.
 template <typename T>
 absl::StatusOr<T> From(Node source, absl::StatusOr<T> result) {
   if (!result.ok()) return source.Error(result.status().message());
@@ -136,7 +136,8 @@ class SiteReader {
     return absl::OkStatus();
   }
 
-  // Nav2 lets a robot cross such cells at a cost. As a feature, they are unfamiliar until priced.
+  // Adds the levels from 1 to 99 as a layer called `name`. Nav2 lets a robot cross such cells at a
+  // cost; here they are unfamiliar until that layer has a price.
   absl::Status AddPartialLevels(absl::string_view name, const Mask& levels, Node source,
                                 FeatureList& list) const {
     const int64_t count = std::count_if(levels.begin(), levels.end(), IsPartial);

@@ -1,4 +1,4 @@
-// Leads from the API field that a server refused back to the line of the user's file.
+// Maps the API field that a server refused back to a line of the user's file.
 #pragma once
 
 #include <string>
@@ -17,9 +17,9 @@ class SourceMap {
   // The place of `field`, or else of the nearest field that holds it. "" stands for the whole file.
   std::string Find(absl::string_view field) const;
 
-  // Where `refusal` starts with `request_field` ("mdp", "inline_mdp"), the request's field that
-  // held the message, puts the place in its stead: "mdp.grid.slip: ..." becomes "yard.yaml:7:
-  // grid.slip: ...". Any other status comes back as it is.
+  // `request_field` is the field of the request that held the world ("mdp" or "inline_mdp"). If
+  // `refusal` is about something inside it, replaces that prefix with the file and line:
+  // "mdp.grid.slip: ..." becomes "yard.yaml:7: grid.slip: ...". Returns any other status unchanged.
   absl::Status Locate(absl::string_view request_field, absl::Status refusal) const;
 
  private:

@@ -27,10 +27,10 @@ namespace ird {
 
 class Connection;
 
-// Thread-safe. Copies are cheap and share one connection. Errors keep the server's code and words,
-// and ErrorOf gives their details. Names are in full, as in "mdps/yard". Lists follow every page
-// and leave out the bulky fields. A delete with no `uid` looks it up first, so that a retry never
-// takes a later resource of that name.
+// Thread-safe. Copies are cheap and share one connection. Errors keep the server's code and
+// message, and ErrorOf gives their details. Resource names must be in full, as in "mdps/yard". List
+// methods fetch every page and leave out the bulky fields. A Delete method that is given no `uid`
+// looks it up first, so that a retry never deletes a newer resource of the same name.
 class Client {
  public:
   using OnProgress = std::function<void(const v1::InferenceProgress&)>;
@@ -75,11 +75,12 @@ class Client {
                                                   v1::Deployment deployment) const;
   absl::StatusOr<v1::Deployment> GetDeployment(const std::string& name) const;
   absl::StatusOr<std::vector<v1::Deployment>> ListDeployments() const;
-  // Takes one that was read and then changed. ABORTED if somebody else has changed it since.
+  // Takes a deployment that was read from the server and then edited. Fails with ABORTED if it has
+  // changed on the server since it was read.
   absl::StatusOr<v1::Deployment> UpdateDeployment(v1::Deployment deployment) const;
   absl::Status DeleteDeployment(const std::string& name, const std::string& uid = "") const;
   absl::StatusOr<std::vector<v1::Deployment>> ListRevisions(const std::string& deployment) const;
-  // With no `revision`, it undoes the last change.
+  // Goes back to `revision`, or undoes the last change if that is 0.
   absl::StatusOr<v1::Deployment> RollbackDeployment(const std::string& name, int64_t revision = 0,
                                                     const std::string& etag = "") const;
   absl::StatusOr<v1::Deployment> AddZone(v1::AddZoneRequest request) const;

@@ -20,7 +20,8 @@ struct ClientOptions {
   std::string cert_file;  // The client's certificate and its key, as PEM.
   std::string key_file;
 
-  // A bearer token, or a file that holds one, which wins. It travels only over TLS or loopback.
+  // A bearer token, or a file that holds one. The file takes precedence. A token is sent only over
+  // TLS or loopback.
   std::string token;
   std::string token_file;
 

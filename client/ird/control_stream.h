@@ -1,4 +1,4 @@
-// A robot's control stream, which outlives its connection and its server.
+// A robot's control stream, which resumes by itself when its connection or its server is lost.
 #pragma once
 
 #include <cstdint>
@@ -10,9 +10,9 @@
 
 namespace ird {
 
-// Remembers the task, the last position, and what the server says that the stream has sensed, which
-// is bounded by the map. When the stream breaks it opens another, on any server that the client's
-// address stands for, and resumes from those. One thread at a time.
+// Keeps the task, the last position, and the server's record of what the robot has sensed, whose
+// size is bounded by the map. When the stream breaks, it opens another on any server at the
+// client's address and sends those again. Not thread-safe.
 class ControlStream {
  public:
   // Nothing is sent before the first step. Each step has the client's timeout.
@@ -25,13 +25,13 @@ class ControlStream {
   ControlStream& operator=(ControlStream&&) noexcept;
   ~ControlStream();
 
-  // Reports where the robot is and what it newly senses, and returns what to do. With no position,
-  // the robot is where it last was, or at the task's start. The last `step` and `time` hold
-  // likewise.
+  // Reports where the robot is and what it has newly sensed, and returns what to do. If the report
+  // has no position, the last one is used, or else the task's start. `step` and `time` also keep
+  // their last values.
   //
-  // After an error the robot should stop, and may step again. What the report sensed is kept and
-  // sent with that step. Of over 4 MiB of such reports, those of obstacles alone go first, the
-  // oldest first; past that, the error says that the report was not kept.
+  // After an error the robot should stop, and may call Step again. What the failed report sensed is
+  // kept and sent with the next step. Once over 4 MiB is kept, reports that hold only obstacles are
+  // dropped, oldest first. If that is not enough, the new report is dropped and the error says so.
   absl::StatusOr<v1::ControlResponse> Step(const v1::ControlRequest& report = {});
 
   // How many times the stream has been resumed.

@@ -1,4 +1,4 @@
-// What a program can know of a failed call without reading its message.
+// Structured details of a failed call, so that programs need not parse its message.
 #pragma once
 
 #include "absl/status/status.h"
@@ -6,7 +6,8 @@
 
 namespace ird {
 
-// Its reason, the field at fault, a retry delay, and the features and the place of a refusal.
+// The error's reason and, where they apply, the field at fault, a retry delay, and the features and
+// the place that caused a refusal.
 v1::Error ErrorOf(const absl::Status& status);
 
 }  // namespace ird

@@ -20,7 +20,7 @@ class Axis {
 };
 
 std::string TickLabel(double value, bool percent = false);
-// The same, to three significant digits.
+// Like TickLabel, rounded to three significant digits, or to a tenth of a percent.
 std::string ValueLabel(double value, bool percent = false);
 
 }  // namespace ird::pictures

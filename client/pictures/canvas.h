@@ -66,12 +66,13 @@ class Canvas {
   // Stretches pixels, given row by row, over `box`.
   void Image(const Box& box, int width, const std::vector<Colour>& pixels);
 
-  // `at` is half-way up the letters. Text wider than `room` is set smaller, and then cut short.
+  // `at.y` is the vertical centre of the text. Text wider than `room` is shrunk, and then
+  // truncated.
   void Text(Point at, const std::string& text, const Font& font, Align align = Align::kLeft,
             double room = 1e9);
   double Measure(const std::string& text, const Font& font);
 
-  // Flows a legend from the top left of `box`, and returns the y of its bottom.
+  // Draws a legend from the top left of `box`, wrapping at its width. Returns the y of its bottom.
   double Keys(const Box& box, const std::vector<Key>& keys);
 
   absl::Status Save(const std::string& file, double width, double height);

@@ -14,10 +14,10 @@ using Colour = uint32_t;  // 0xRRGGBB.
 
 Colour Blend(Colour from, Colour to, double share);
 
-// Tells paths and series apart, also for colour-blind readers.
+// The colour of a path or a series, from a palette that colour-blind readers can tell apart.
 Colour SeriesColour(int index);
 
-// The place of `label` in `labels`, to which it is added if it is new.
+// The index of `label` in `labels`, to which it is appended if it is new.
 int IndexOf(const std::string& label, std::vector<std::string>& labels);
 
 struct TerrainKey {
@@ -31,11 +31,11 @@ class Legend {
  public:
   explicit Legend(const std::vector<Panel>& panels);
 
-  // Those that are on some map.
+  // The terrains that appear on at least one map.
   const std::vector<TerrainKey>& terrains() const { return terrains_; }
   const std::vector<std::string>& paths() const { return paths_; }
 
-  // By symbol.
+  // The colour of each terrain of `grid`, indexed by its symbol.
   std::array<Colour, 256> TerrainColours(const v1::Grid& grid) const;
   int PathIndex(const Path& path) const;
 

@@ -18,7 +18,7 @@ constexpr double kSmallestRuledCell = 8;
 constexpr double kNarrowestPanel = 240;
 constexpr Colour kUnfamiliar = 0xe8452c;
 
-// From sure to unsure.
+// The heat map's colour, from 0 for the most certain reward to 1 for the least.
 Colour Heat(double share) {
   constexpr Colour kStops[] = {0xfdf6dc, 0xbfe0d0, 0x9db4dc, 0xa986cf, 0x8a4fb5};
   const double place = std::clamp(share, 0.0, 1.0) * (std::size(kStops) - 1);
@@ -26,8 +26,8 @@ Colour Heat(double share) {
   return Blend(kStops[stop], kStops[stop + 1], place - stop);
 }
 
-// Unfamiliar ground is often a hundred times less sure than any other. On a square-root scale the
-// differences among the rest still show.
+// The reward's deviation on unfamiliar ground is often a hundred times that elsewhere. A
+// square-root scale keeps the smaller differences visible.
 double HeatShare(double deviation, double largest) {
   return deviation > 0 ? std::sqrt(deviation / largest) : 0;
 }
@@ -133,7 +133,7 @@ class MapView {
       if (outside(x - 1, y)) edges.emplace_back(At(x, y), At(x, y + 1));
       if (outside(x + 1, y)) edges.emplace_back(At(x + 1, y), At(x + 1, y + 1));
     }
-    // Speckle finer than the picture would be all outline. The heat shows it as well.
+    // Skips an outline so dense that it would cover the map. The shading still shows those cells.
     if (edges.size() > box_.width * box_.height / 16) return;
     for (const auto& [from, to] : edges) {
       canvas_.Line({from, to}, kUnfamiliar, std::clamp(cell_ / 10, 1.0, 2.5));
@@ -147,7 +147,7 @@ class MapView {
     canvas_.Line(corners, colour, 1.5);
   }
 
-  // Above it, or inside where there is no room.
+  // Draws the label above the area, or inside it at the top edge of the map.
   void DrawLabel(const Area& area) {
     const std::vector<Point> corners = CornersOf(area);
     const Font font{.size = 11, .bold = true, .colour = area.alarming ? kUnfamiliar : kInk};
@@ -188,7 +188,7 @@ class MapView {
     return At(x, y);
   }
 
-  // Closed, and kept within the map.
+  // The area's corners, clamped to the map, with the first repeated at the end.
   std::vector<Point> CornersOf(const Area& area) const {
     std::vector<Point> corners;
     for (size_t i = 0; i <= area.polygon.size(); ++i) {
@@ -228,7 +228,7 @@ void DrawPanel(MapView view, const Panel& panel, const Legend& legend, double la
   for (const Area& area : panel.areas) view.DrawLabel(area);
 }
 
-// Returns the y of its bottom.
+// Draws the heat map's colour bar, and returns the y of its bottom.
 double DrawHeatScale(Canvas& canvas, double y, double largest) {
   constexpr int kShades = 50;
   const std::string label = "standard deviation of the reward";

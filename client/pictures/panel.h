@@ -18,8 +18,8 @@ inline constexpr char kLiteralRobot[] = "literal robot";
 struct Path {
   std::string label;  // Paths with one label have one colour in all panels.
   std::vector<v1::Cell> cells;
-  std::vector<v1::Pose>
-      poses;  // If there are any, a picture joins these and not the cells' centres.
+  // Empty, or one for each cell. A picture then joins these instead of the cells' centres.
+  std::vector<v1::Pose> poses;
 };
 
 // A zone or an encounter. Its corners are as in the API's Zone.
@@ -31,7 +31,7 @@ struct Area {
 
 struct Panel {
   std::string title;
-  const v1::Grid* grid = nullptr;  // One that a server or a reader has accepted.
+  const v1::Grid* grid = nullptr;  // Must be valid, as checked by a server or a reader.
   std::vector<Path> paths;
   // If set, a picture shades the cells by this instead of by terrain.
   const v1::Uncertainty* uncertainty = nullptr;
@@ -41,7 +41,7 @@ struct Panel {
 inline int Width(const v1::Grid& grid) { return grid.rows(0).size(); }
 inline int Height(const v1::Grid& grid) { return grid.rows_size(); }
 
-// Of a pose, or a corner of an Area: columns and rows from the top left.
+// Converts a pose, or a corner of an Area, to a fractional column and row from the top left.
 std::array<double, 2> PlaceOnGrid(const v1::Grid& grid, const v1::Pose& pose);
 
 // How many cells have each symbol.

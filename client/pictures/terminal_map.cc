@@ -49,7 +49,8 @@ const char* Arrow(int path, int dx, int dy) {
 
 int DivideUp(int a, int b) { return (a + b - 1) / b; }
 
-// Rare terrains count for more, or thin walls and small hazards would vanish from a shrunk map.
+// Picks a terrain for each tile of `shrink` x `shrink` cells by a vote. Every terrain but the map's
+// commonest gets extra weight, or thin walls and small hazards would vanish.
 std::vector<std::vector<Tile>> Ground(const v1::Grid& grid, const SymbolCounts& total, int shrink) {
   const int commonest = std::ranges::max_element(total) - total.begin();
   std::vector tiles(DivideUp(Height(grid), shrink),
@@ -68,7 +69,8 @@ std::vector<std::vector<Tile>> Ground(const v1::Grid& grid, const SymbolCounts& 
   return tiles;
 }
 
-// A marked tile shows the rarest terrain that a path is on there, never one that it only passes.
+// Draws a path's arrows. A tile with an arrow shows the rarest terrain that a path steps on within
+// it, so that the path never seems to cross ground that it only passes by.
 void Mark(const Path& path, int index, const v1::Grid& grid, const SymbolCounts& total, int shrink,
           std::vector<std::vector<Tile>>& tiles) {
   for (size_t i = 0; i < path.cells.size(); ++i) {
@@ -85,7 +87,7 @@ void Mark(const Path& path, int index, const v1::Grid& grid, const SymbolCounts&
 
 const char* MarkOf(const Area& area) { return area.alarming ? "░" : "▓"; }
 
-// The rectangle round it.
+// Shades the area's bounding box.
 void Mark(const Area& area, const v1::Grid& grid, int shrink,
           std::vector<std::vector<Tile>>& tiles) {
   std::array<double, 2> low = {HUGE_VAL, HUGE_VAL}, high = {-HUGE_VAL, -HUGE_VAL};
@@ -159,7 +161,7 @@ std::vector<Block> Keys(const std::vector<Panel>& panels, const Legend& legend, 
   return keys;
 }
 
-// Sets blocks side by side, starting a new band after `separator` when one does not fit.
+// Lays blocks out side by side, wrapping at `columns`. `separator` follows each row of blocks.
 std::string Flow(const std::vector<Block>& blocks, int columns, int gap, const char* separator) {
   std::string text;
   for (auto first = blocks.begin(), last = first; first != blocks.end(); first = last) {

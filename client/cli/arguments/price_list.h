@@ -1,4 +1,4 @@
-// The prices that a designer types.
+// Parses the prices that a designer types in answer to `ird ask`.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace ird::cli {
 
-// Adds those in `text`, as in "gravel=dirt,mud=3*dirt,sand=-2".
+// Adds the prices in `text`, such as "gravel=dirt,mud=3*dirt,sand=-2", to `answer`.
 absl::Status ReadPrices(const std::string& text, v1::AnswerRequest& answer);
 
 }  // namespace ird::cli

@@ -56,7 +56,7 @@ absl::Status NameTheFlag(const absl::Status& refusal) {
       {"posterior.options.prior.mean", "--prior-mean"},
       {"posterior.options.prior.stddev", "--prior-stddev"},
       {"posterior.options.alternative_proxies", "--alternatives"}};
-  // The same for the ways on that a refusal names.
+  // A message may also suggest setting a field. Suggest the flag instead.
   const std::string message = absl::StrReplaceAll(
       refusal.message(), {{"set `unnamed_are_zero`", "pass --unnamed-are-zero"},
                           {"name it in risk.zero_layers", "name it with --zero-layers"},

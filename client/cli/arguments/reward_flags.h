@@ -1,4 +1,5 @@
-// The flags that say what to maximise, how warily, and how to infer it.
+// Flags that several commands share: the reward, the risk settings, the fence's limits and the
+// inference options.
 #pragma once
 
 #include <optional>
@@ -13,13 +14,14 @@
 
 namespace ird::cli {
 
-// Where a server refuses a field that one of these flags sets, names the flag instead.
+// Rewrites a server's error about a request field so that it names the flag that sets the field.
 absl::Status NameTheFlag(const absl::Status& refusal);
 
-// As --weights takes them: "dirt=-1,grass=-3", in order of name.
+// Formats weights as --weights takes them, sorted by name: "dirt=-1,grass=-3".
 std::string FormatWeights(const v1::Weights& weights);
 
-// --weights, --table and, unless left out, --posterior: exactly one of them.
+// --weights, --table and --posterior, of which exactly one must be given. DeclareLiteral leaves out
+// --posterior.
 class RewardFlags {
  public:
   void Declare(Flags& flags);
@@ -27,7 +29,8 @@ class RewardFlags {
 
   absl::StatusOr<v1::Reward> Read() const;
 
-  // Sets the `reward` of a request whose world is set, unless that is a deployment.
+  // Sets the request's `reward`. Set its world first: a deployment has its own posterior, so with
+  // one these flags are refused.
   template <typename Request>
   absl::Status Fill(Request& request) const {
     if (request.has_deployment()) return CheckNone();
@@ -51,7 +54,7 @@ class RiskFlags {
 
   void Declare(Flags& flags, Use use);
 
-  // Adds those that were given to the request's `risk`.
+  // Merges the flags that were given into the request's `risk`.
   template <typename Request>
   void Fill(Request& request) const {
     if (const v1::Risk chosen = risk(); chosen.ByteSizeLong() > 0)

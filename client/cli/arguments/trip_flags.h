@@ -18,10 +18,11 @@ class TripFlags {
 
   bool given() const { return !from_.empty(); }
   double radius() const { return radius_; }
-  // The flags as they would be typed again.
+  // The flags as text for a command line, to suggest another command for the same trip.
   std::string Typed() const;
 
-  // For any request with the fields of a PlanRouteRequest that this sets.
+  // Sets the start, the goal and the radius of a PlanRouteRequest, or of another request with the
+  // same fields.
   template <typename Request>
   absl::Status Fill(Request& request, bool has_frame) const {
     request.set_robot_radius(radius_);
@@ -33,7 +34,7 @@ class TripFlags {
     return ReadCell("--to", to_, *request.mutable_goal());
   }
 
-  // For another flag that names a place as these do.
+  // Reads the value of another flag, such as --via, in the same units as --from and --to.
   absl::Status ReadPlace(absl::string_view flag, const std::vector<double>& numbers, bool has_frame,
                          v1::Place& place) const {
     return InMetres(has_frame) ? ReadPose(flag, numbers, *place.mutable_pose())

@@ -1,4 +1,4 @@
-// A world as commands take it: the name of a stored MDP, or a file.
+// The world that a command works on: a file, a stored MDP or a deployment.
 #pragma once
 
 #include <optional>
@@ -16,16 +16,17 @@ namespace ird::cli {
 // Ids have no dots or slashes, so an argument with one is a file, unless it starts with "mdps/".
 class WorldArgument {
  public:
-  // The positional argument or --deployment, and the flags that say how to read a file.
+  // Declares WORLD, --deployment, and the flags that say how to read a file.
   void Declare(Flags& flags);
-  // The same where only a file will do.
+  // Like Declare, for a command that takes only a file.
   void DeclareFile(Flags& flags);
 
   const std::string& typed() const { return typed_.empty() ? deployment_id_ : typed_; }
   bool is_deployment() const { return !deployment_id_.empty(); }
   bool is_file() const;
-  std::string stored_name() const;  // On a deployment, only once it has been loaded.
-  // After Load or LoadGrid. It is empty without --deployment.
+  // The MDP's full name. For a deployment, call Load or LoadGrid first.
+  std::string stored_name() const;
+  // Set by Load or LoadGrid. Empty without --deployment.
   const v1::Deployment& deployment() const { return deployment_; }
 
   // Reads the file, once, and prints the reader's notes.
@@ -33,7 +34,8 @@ class WorldArgument {
   // The whole world, from the file or else from the server.
   absl::StatusOr<const v1::Mdp*> Load(const Client& client);
 
-  // Its grid, or null. A stored table, which may be large, is not fetched to find that out.
+  // The world's grid, or null for a tabular world. A stored tabular world, which may be large, is
+  // not downloaded.
   absl::StatusOr<const v1::Grid*> LoadGrid(const Client& client);
 
   // What has been read or fetched so far, which may be nothing.
@@ -55,7 +57,7 @@ class WorldArgument {
     return CheckStored();
   }
 
-  // Points a server's refusal of the world at the line of its file.
+  // If `status` is a server's error about a world read from a file, adds the file and the line.
   absl::Status Locate(const absl::Status& status) const;
 
   template <typename T>

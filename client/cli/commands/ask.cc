@@ -25,8 +25,8 @@ namespace {
 
 constexpr size_t kLongestStem = 48;
 
-// Stores `mdp` as `stem`, or as `stem`-2 and so on where that is another world. Finds it if it is
-// there.
+// Stores `mdp` under the id `stem`, or `stem`-2, `stem`-3 and so on if a different world has that
+// id. If the same world is already stored there, returns its name.
 absl::StatusOr<std::string> StoreOnce(const Client& client, const std::string& stem,
                                       const v1::Mdp& mdp) {
   for (int number = 1;; ++number) {
@@ -36,7 +36,7 @@ absl::StatusOr<std::string> StoreOnce(const Client& client, const std::string& s
   }
 }
 
-// The letters and digits of a file's name, as an id.
+// Makes a resource id from the letters and digits of a file's name.
 std::string IdFor(const std::filesystem::path& file) {
   std::string id = absl::AsciiStrToLower(file.stem().string().substr(0, kLongestStem));
   std::ranges::replace_if(id, [](char letter) { return !absl::ascii_isalnum(letter); }, '-');
@@ -73,7 +73,8 @@ class Ask : public Command {
   absl::Status Run(Session& session) override {
     session_ = &session;
     IRD_RETURN_IF_ERROR(Open());
-    // An answer that is given is about the posterior that was named, so a script can be run again.
+    // Earlier answers are resumed only when no flag gives an answer. A flag's answer applies to the
+    // posterior that was named, so running a script twice gives the same result.
     const bool answered = !picks_.empty() || !prices_.empty() || limits_.given();
     if (!answered && !world_.is_deployment()) IRD_RETURN_IF_ERROR(Resume());
     const v1::Posterior first = known_;
@@ -124,6 +125,7 @@ class Ask : public Command {
     return trip_.given() ? trip_.Fill(request_, mdp_->grid().has_frame()) : absl::OkStatus();
   }
 
+  // Moves on to the posterior that the designer's earlier answers about this world have made.
   absl::Status Resume() {
     v1::AnswerRequest answer;
     answer.set_posterior(known_.name());
@@ -131,7 +133,7 @@ class Ask : public Command {
     answer.set_resume(true);
     const absl::StatusOr<v1::AnswerResponse> resumed = client_->Answer(answer);
     if (absl::IsPermissionDenied(resumed.status()))
-      return absl::OkStatus();  // A robot may still look.
+      return absl::OkStatus();  // A caller with the robot role may still see questions.
     IRD_RETURN_IF_ERROR(resumed.status());
     if (resumed->posterior().name() != known_.name())
       Note("Took up your earlier answers, which make ", ShortName(resumed->posterior().name()),
@@ -220,7 +222,7 @@ class Ask : public Command {
     answer.set_mdp(request_.mdp());
     IRD_ASSIGN_OR_RETURN(const v1::AnswerResponse response,
                          world_.is_deployment() ? Publish(answer) : client_->Answer(answer));
-    if (response.posterior().name().empty()) return absl::OkStatus();  // It was only looked at.
+    if (response.posterior().name().empty()) return absl::OkStatus();  // Only a preview.
     const v1::Posterior before = std::exchange(known_, response.posterior());
     if (known_.name() == before.name()) {
       Note(ShortName(before.name()), " has that already.");
@@ -243,7 +245,8 @@ class Ask : public Command {
     return PreviewAndPublish(*session_, *client_, std::move(answer), *mdp_, picture_, yes_);
   }
 
-  // Where the cautious robot goes on the trip or in the episode. A route ends at the fence.
+  // A map of the path that `posterior` gives: the route if a trip was given, or else the plan. A
+  // refused route is drawn as far as the fence.
   absl::StatusOr<pictures::Panel> PanelOf(const std::string& when,
                                           const v1::Posterior& posterior) const {
     pictures::Panel panel = {when + ": " + ShortName(posterior.name()), &mdp_->grid()};
@@ -269,7 +272,8 @@ class Ask : public Command {
   absl::Status Conclude(const v1::Posterior& first) const {
     const v1::Posterior& last = known_;
     if (last.name() != first.name() && !world_.is_deployment() && mdp_->has_grid()) {
-      // A site with no trip, or a posterior with no written proxy, has no cautious way to show.
+      // The maps are skipped if planning fails, as it does on a site with no trip or for a
+      // posterior with no written proxy.
       const auto before = PanelOf("Before", first);
       const auto after = PanelOf("After", last);
       if (before.ok() && after.ok()) {
@@ -302,7 +306,7 @@ class Ask : public Command {
   bool site_ = false;
   v1::Posterior known_;
   v1::SuggestQuestionRequest request_;
-  v1::Question question_;  // For that posterior.
+  v1::Question question_;  // The next question to ask.
   int skips_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// ird convert.
+// ird convert: prints a world file as the API's Mdp message, in JSON.
 
 #include <iostream>
 #include <memory>
@@ -14,8 +14,9 @@ namespace {
 
 namespace protobuf = google::protobuf;
 
-// Unlike PrintJson it sorts maps, so that one world is one text, and leaves out default values,
-// for which protobuf would first build a tree at hundreds of bytes a number.
+// Sorts map keys, so that a world always gives the same text. Unlike PrintJson it leaves out
+// default values: to print those, protobuf first builds a tree that takes hundreds of bytes for
+// each number.
 absl::Status PrintWorld(const v1::Mdp& mdp) {
   std::string binary;
   {

@@ -69,7 +69,7 @@ v1::Patch Spill() {
 struct Robot {
   ControlStream stream;
   v1::Pose pose;
-  int pace = 1;  // It steps once in so many ticks.
+  int pace = 1;  // Ticks between its steps.
   bool has_seen = false;
   std::optional<v1::Stop::Reason> stopped;
   pictures::Path trail;
@@ -103,7 +103,7 @@ absl::Status Step(Robot& robot) {
   return absl::OkStatus();
 }
 
-// For so many ticks, or until all have stopped. Returns their trails.
+// Steps each robot until it stops or `ticks` have passed. Returns the robots' trails.
 absl::StatusOr<std::vector<pictures::Path>> Drive(std::vector<Robot>& robots, int ticks) {
   for (Robot& robot : robots) {
     if (robot.trail.cells.size() > 1) robot.trail = {"", {robot.trail.cells.back()}, {robot.pose}};
@@ -114,7 +114,8 @@ absl::StatusOr<std::vector<pictures::Path>> Drive(std::vector<Robot>& robots, in
       if (!robot.stopped && tick % robot.pace == 0) IRD_RETURN_IF_ERROR(Step(robot));
     }
   }
-  std::vector<pictures::Path> trails = {{kGoing}};  // So that it has the first colour.
+  // An empty path comes first, so that moving robots always get the first colour.
+  std::vector<pictures::Path> trails = {{kGoing}};
   for (Robot& robot : robots) {
     robot.trail.label =
         robot.stopped == v1::Stop::REASON_UNFAMILIAR ? "stopped by the fence" : kGoing;

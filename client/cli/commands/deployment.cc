@@ -12,7 +12,7 @@ using Rows = std::vector<std::vector<std::string>>;
 
 constexpr char kEtagHelp[] = "Do nothing unless the deployment still has this etag";
 
-// What create and update both set.
+// The flags that `deployment create` and `deployment update` share.
 class DeploymentFlags {
  public:
   void Declare(Flags& flags, bool required) {

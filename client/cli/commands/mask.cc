@@ -1,4 +1,4 @@
-// ird mask.
+// ird mask: writes a map's costs and its fence as a mask for Nav2's keep-out filter.
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -25,6 +25,8 @@ bool IsFenced(char verdict) {
   return verdict == Cells::VERDICT_KEEP_OUT || verdict == Cells::VERDICT_UNFAMILIAR;
 }
 
+// Gives each passable cell a level from 0 to 99, by how far its rate exceeds the cheapest. All
+// other cells are occupied.
 OccupancyMap Levels(const Cells& cells) {
   float cheapest = std::numeric_limits<float>::max();
   for (int i = 0; i < cells.rates_size(); ++i) {
@@ -42,7 +44,8 @@ OccupancyMap Levels(const Cells& cells) {
   return mask;
 }
 
-// Bars each cell from whose centre a disc of `radius` cells overlaps a fenced one.
+// Inflates the fence: marks a cell occupied if a disc of `radius` cells at its centre overlaps a
+// keep-out or unfamiliar cell.
 void Widen(const std::string& verdicts, double radius, OccupancyMap& mask) {
   const int reach = static_cast<int>(std::min<double>(std::ceil(radius), mask.height));
   for (int y = 0; y < mask.height; ++y) {

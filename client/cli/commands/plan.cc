@@ -1,4 +1,4 @@
-// ird plan.
+// ird plan: plans an episode, and prints, draws or exports the plan.
 #include <iostream>
 
 #include "client/cli/arguments/reward_flags.h"
@@ -60,7 +60,7 @@ class Plan : public Command {
     IRD_ASSIGN_OR_RETURN(const v1::PlanRequest request, Request());
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
     IRD_ASSIGN_OR_RETURN(v1::PlanResponse plan, world_.Locate(client.Plan(request)));
-    v1::Policy policy;  // It is for the CSV file alone.
+    v1::Policy policy;  // Goes to the CSV file, and is left out of --json.
     if (plan.has_policy()) policy.Swap(plan.mutable_policy());
     plan.clear_policy();
     if (session.json()) {

@@ -12,7 +12,7 @@
 namespace ird::cli {
 namespace {
 
-// The forms in which create and get both give a posterior.
+// The output of `posterior create` and `posterior get`: text or JSON, a CSV file and a picture.
 class PosteriorOutput {
  public:
   void Declare(Flags& flags) {

@@ -1,4 +1,4 @@
-// An answer on a deployment, which a person sees the effect of before robots do.
+// Publishes an answer to a deployment, after showing the operator what it would change.
 #pragma once
 
 #include <string>
@@ -7,7 +7,8 @@
 
 namespace ird::cli {
 
-// Unless `yes`, it asks on standard input. If it does not publish, it returns the preview.
+// Asks for confirmation on standard input unless `yes` is set; with --json it never asks, and
+// publishes only if `yes` is set. Returns the preview if nothing was published.
 absl::StatusOr<v1::AnswerResponse> PreviewAndPublish(const Session& session, const Client& client,
                                                      v1::AnswerRequest answer, const v1::Mdp& world,
                                                      const std::string& picture, bool yes);

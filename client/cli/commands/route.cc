@@ -1,4 +1,4 @@
-// ird route.
+// ird route: finds a route across a map, and prints, draws or exports it.
 #include <iostream>
 
 #include "absl/strings/str_format.h"
@@ -16,7 +16,7 @@
 namespace ird::cli {
 namespace {
 
-// As one word of a shell command.
+// Quotes `word` for a shell, if it needs quoting.
 std::string ShellWord(const std::string& word) {
   const auto plain = [](char c) { return absl::ascii_isalnum(c) || absl::StrContains("-_./", c); };
   if (std::ranges::all_of(word, plain)) return word;

@@ -1,4 +1,4 @@
-// ird score.
+// ird score: evaluates a policy from a file, under a posterior or a literal reward.
 #include "client/cli/arguments/reward_flags.h"
 #include "client/cli/arguments/world_argument.h"
 #include "client/cli/commands/resource_commands.h"

@@ -11,7 +11,8 @@ namespace ird::cli {
 
 absl::Status SaveSamples(const std::string& file, const v1::RewardSamples& samples) {
   CsvFile csv(file);
-  // The reader drops one apostrophe, and would take these for a comment or a row of samples.
+  // Puts an apostrophe, which ReadSamples removes, before a name that would be misread: a number,
+  // or one that starts with a hash or an apostrophe.
   std::vector<std::string> names;
   for (const std::string& name : samples.feature_names()) {
     const bool doubtful =

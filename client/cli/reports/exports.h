@@ -1,4 +1,4 @@
-// Posteriors and policies as files.
+// Writes posteriors and policies to CSV files and pictures.
 #pragma once
 
 #include <string>
@@ -13,7 +13,7 @@ namespace ird::cli {
 absl::Status SaveSamples(const std::string& file, const v1::RewardSamples& samples);
 
 // CSV: a row for each step, state and action that the policy may take, with its probability.
-// `width` is that of the grid, whose cells then get x and y, or 0.
+// `width` is the grid's width, which adds the columns x and y, or 0 for a tabular world.
 absl::Status SavePolicy(const std::string& file, const v1::Policy& policy, int width);
 
 // A picture of the weights' intervals.

@@ -30,7 +30,7 @@ bool HasExpired(const v1::Zone& zone) {
   return zone.has_expire_time() && SecondsUntil(zone.expire_time()) < 0;
 }
 
-// Its least x and y, then its greatest.
+// The polygon's bounding box, as "MIN_X,MIN_Y,MAX_X,MAX_Y".
 std::string BoxOf(const google::protobuf::RepeatedPtrField<v1::Pose>& polygon) {
   if (polygon.empty()) return "-";
   const auto [left, right] = std::ranges::minmax(polygon, {}, &v1::Pose::x);

@@ -20,11 +20,11 @@ void PrintRobots(const v1::ListRobotsResponse& list);
 // What an answer makes familiar, and which trips it changes.
 void PrintPreview(const v1::AnswerResponse& preview, const v1::Grid& grid);
 
-// The zones that have not expired, and `encounters`.
+// The areas to draw on a map: the deployment's unexpired zones, and `encounters`.
 std::vector<pictures::Area> AreasOf(
     const v1::Deployment& deployment,
     const google::protobuf::RepeatedPtrField<v1::Encounter>& encounters = {});
-// The trips that change, before and after.
+// Two maps of the trips that an answer changes: without the answer, and with it.
 std::vector<pictures::Panel> PreviewPanels(const v1::AnswerResponse& preview, const v1::Grid& grid);
 
 }  // namespace ird::cli

@@ -1,4 +1,5 @@
-// The robot that takes the designer at their word, to show beside the one that does not.
+// Plans for the literal robot, which maximises the written reward, to compare with a risk-averse
+// plan.
 #pragma once
 
 #include <optional>
@@ -8,8 +9,9 @@
 
 namespace ird::cli {
 
-// Repeats a request that names a posterior, with the weights of its first written proxy. There is
-// no plan where that proxy is a table, which means nothing in another world.
+// Repeats `wary`, a request that names a posterior or a deployment, with the weights of the
+// posterior's first written proxy. Returns no plan if none of those weights applies to this world,
+// as when the proxy is a table, or if the server rejects them.
 absl::StatusOr<std::optional<v1::PlanResponse>> PlanLiterally(const Client& client,
                                                               const v1::PlanRequest& wary,
                                                               const v1::PlanResponse& wary_plan);

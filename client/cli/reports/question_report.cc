@@ -15,7 +15,7 @@ constexpr size_t kMostFeaturesShown = 8;
 
 using Values = std::map<std::string, double>;
 
-// The largest few, so that a world of many features still gets one line.
+// Lists only the values of largest magnitude, so that a world with many features still fits a line.
 std::string Format(const Values& values, const std::string& separator) {
   std::vector<std::pair<std::string, double>> shown(values.begin(), values.end());
   std::ranges::stable_sort(shown, {}, [](const auto& one) { return -std::abs(one.second); });

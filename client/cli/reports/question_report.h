@@ -10,20 +10,22 @@
 
 namespace ird::cli {
 
-// "dirt 9, gravel 1", in order of name and without those that come to nothing.
+// Formats totals as "dirt 9, gravel 1", sorted by name. Totals near zero are left out.
 std::string FormatTotals(const google::protobuf::Map<std::string, double>& totals);
 
-// A panel per choice. The question must have its behaviours.
+// A map for each choice. The question must have been requested with `include_behaviors`.
 std::vector<pictures::Panel> ChoicePanels(const v1::Question& question, const v1::Grid& grid);
 
-// The words that put the question.
+// The question as a sentence.
 std::string Heading(const v1::Question& question);
 
-// A line per choice: what the robot collects, and the weights in the designer's units. In a
-// `chancy` world that is on average, since one path would hide what the others run into.
+// Prints a line per choice: the features that the robot collects, and the weights in the designer's
+// units. If moves have random outcomes the totals are expectations, since the likeliest path would
+// hide what other paths run into.
 void PrintChoices(const v1::Question& question, bool chancy);
 
-// `asked` was put to `before`, and `next` to `after`.
+// Prints how an answer changed the weights' intervals. `asked` is the question that was suggested
+// for the posterior `before`, and `next` the one for `after`.
 void PrintChange(const v1::Posterior& before, const v1::Question& asked, const v1::Posterior& after,
                  const v1::Question& next);
 

@@ -18,7 +18,7 @@ std::map<std::string, double> Sorted(const google::protobuf::Map<std::string, do
   return {values.begin(), values.end()};
 }
 
-// Rounded for the eye: to three significant digits of `scale`.
+// Formats `value` with the decimals that would give `scale` three significant digits.
 std::string Beside(double value, double scale) {
   const int decimals = 2 - std::floor(std::log10(scale > 0 ? scale : 1));
   if (decimals > 6 || decimals < -6) return Number(value);
@@ -140,7 +140,7 @@ bool HasSuppliedSamples(const v1::Posterior& posterior) {
 void PrintPosterior(const v1::Posterior& posterior) {
   const std::vector<std::string> proxies = ProxiesOf(posterior);
   const v1::Diagnostics& diagnostics = posterior.diagnostics();
-  // In full, so that a mistaken one can be found and left out.
+  // Every proxy is listed, so that the user can find a mistaken one and withdraw it.
   Paragraph(ShortName(posterior.name()), " rests on ",
             proxies.empty() ? "no proxy reward" : absl::StrJoin(proxies, ", "), ".");
   PrintWeights(posterior);

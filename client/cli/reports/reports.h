@@ -1,4 +1,4 @@
-// The server's replies in words, for the commands that share them.
+// Prints the server's replies as text, where several commands print the same reply.
 #pragma once
 
 #include <string>
@@ -12,7 +12,7 @@
 
 namespace ird::cli {
 
-// For any message with a `cell`, and a `pose` where the map has a frame.
+// Formats the place in any message with a `cell` and a `pose`: in metres if the pose is set.
 template <typename Located>
 std::string Where(const Located& place) {
   if (place.has_pose())
@@ -27,11 +27,13 @@ std::vector<std::string> ProxiesOf(const v1::Posterior& posterior);
 void PrintMdp(const v1::Mdp& mdp);
 bool IsPriceList(const v1::ProxyReward& proxy);
 void PrintProxy(const v1::ProxyReward& proxy);
+// Names the features that have a price but are on no cell of the map, if there are any.
 void PrintUnmapped(const v1::ProxyReward& proxy);
+// Whether the samples were imported rather than drawn by the server.
 bool HasSuppliedSamples(const v1::Posterior& posterior);
-// What it rests on, whether it converged, and a table of the weights' intervals.
+// Prints the posterior's proxy rewards, its weights' intervals and its convergence diagnostics.
 void PrintPosterior(const v1::Posterior& posterior);
-// The table alone, between blank lines.
+// Prints only the table of intervals, between blank lines.
 void PrintWeights(const v1::Posterior& posterior);
 void PrintFence(const v1::FenceReport& fence);
 // Whether the plan arrives, what it collects, and what held it back.

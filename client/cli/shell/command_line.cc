@@ -59,7 +59,7 @@ class PlainFormatter : public CLI::Formatter {
   }
 };
 
-// The subcommand of that path, made along with its group if need be.
+// Adds the subcommand for `entry`, and its group ("mdp" for "mdp create") if that is new.
 CLI::App* AddCommand(CLI::App& root, const CommandEntry& entry) {
   const std::vector<std::string> words = absl::StrSplit(entry.path, ' ');
   CLI::App* parent = &root;

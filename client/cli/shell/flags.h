@@ -1,5 +1,5 @@
-// Declares a command's arguments. It stands between the commands and CLI11, whose header takes
-// longer to compile than any of them.
+// Declares a command's arguments. This wraps CLI11 so that commands need not include its header,
+// which takes longer to compile than any of them.
 #pragma once
 
 #include <cstdint>
@@ -79,7 +79,7 @@ class Flags {
     return Parse(usage, help, [value](const std::string& text) { return ParseValue(text, value); });
   }
 
-  // For a `usage` that ends in "...": every value given, whole.
+  // For a `usage` that ends in "...": collects every value given, without splitting at commas.
   Flag AddEach(const std::string& usage, std::vector<std::string>* values,
                const std::string& help) {
     return Parse(usage, help, [values](const std::string& text) {
@@ -87,7 +87,8 @@ class Flags {
     });
   }
 
-  // One of several words, which the help lists after `name`. `value` is a T or an optional one.
+  // An option whose value is one of the words in `choices`, which the help lists after `name`.
+  // `value` points to a T or a std::optional<T>.
   template <typename T, typename Target>
   Flag Choose(const std::string& name, Target* value, const std::string& help,
               const std::vector<std::pair<std::string, T>>& choices) {

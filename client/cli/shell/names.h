@@ -13,9 +13,10 @@ std::string PosteriorName(const std::string& typed);
 std::string DeploymentName(const std::string& typed);
 absl::StatusOr<std::string> ProxyName(const std::string& typed);
 
+// The form that users type, from the API's full name.
 std::string ShortName(const std::string& name);
 
-// `prefix` and a random suffix, for resources that must not meet a user's on a shared server.
+// `prefix` with a random suffix, so that the id does not collide with a user's on a shared server.
 std::string UniqueId(const std::string& prefix);
 
 }  // namespace ird::cli

@@ -1,5 +1,5 @@
-// Text for people and for scripts. Names and messages come from users' files and from servers, so
-// whatever shows them here keeps them from acting as terminal commands or spreadsheet formulas.
+// Prints text, tables, JSON and CSV. Names and messages come from users' files and from servers, so
+// these functions escape terminal control characters and spreadsheet formulas.
 #pragma once
 
 #include <fstream>
@@ -14,8 +14,8 @@
 
 namespace ird::cli {
 
-// Print a line, with control characters other than newlines spelled out: results to standard
-// output, and remarks that a script would not want among them to standard error.
+// Print a line, escaping control characters other than newlines. Say writes results to standard
+// output; Note writes remarks and errors to standard error.
 void SayLine(const std::string& line);
 void NoteLine(const std::string& line);
 
@@ -39,7 +39,7 @@ std::string Number(double value);   // To four significant digits, or whole.
 std::string Percent(double share);  // Never rounded to 0% or 100% from further than 1e-9.
 std::string Exact(double value);    // The shortest text that reads back the same.
 std::string Count(int64_t count, const std::string& noun);  // "1 step", "2 steps".
-// For states and actions, which only some files name.
+// The name of a state or an action, or its index if the world's file gave no names.
 std::string NameOrIndex(const std::vector<std::string>& names, int index);
 // "a, b and c", cut short after a dozen.
 std::string Listed(const std::vector<std::string>& names);

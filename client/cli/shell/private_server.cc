@@ -19,7 +19,8 @@ namespace {
 
 constexpr int kPatienceMilliseconds = 60'000;
 
-// IRD_ variables describe the user's own server, whose store, ports and credentials are not ours.
+// Leaves out the IRD_ variables, so that the private server does not use the store, ports or
+// credentials of the user's own server.
 std::vector<char*> EnvironmentWithoutSettings() {
   std::vector<char*> kept;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -29,7 +30,7 @@ std::vector<char*> EnvironmentWithoutSettings() {
   return kept;
 }
 
-// posix_spawn cannot ask the kernel to end the child with its parent.
+// Uses fork, since posix_spawn cannot ask the kernel to kill the child when its parent dies.
 pid_t Spawn(const std::string& program, int output) {
   const std::vector<char*> environment = EnvironmentWithoutSettings();
   const pid_t parent = getpid();
@@ -80,7 +81,7 @@ absl::StatusOr<std::unique_ptr<PrivateServer>> PrivateServer::Start() {
 
 PrivateServer::~PrivateServer() {
   if (pid_ > 0) {
-    kill(pid_, SIGKILL);  // It holds nothing that draining would save.
+    kill(pid_, SIGKILL);  // Its store is in memory, so a clean shutdown would save nothing.
     waitpid(pid_, nullptr, 0);
   }
   close(output_);

@@ -10,7 +10,7 @@
 
 namespace ird::cli {
 
-// It ends with this object, or with this process however that ends.
+// The server is killed when this object is destroyed, or when this process dies for any reason.
 class PrivateServer {
  public:
   // Starts the ird-server that lies beside this program. Call it on the main thread.

@@ -6,7 +6,8 @@
 namespace ird::cli {
 
 Scratch::~Scratch() {
-  // After one failure the rest would fail too: the server is gone, or they are still depended on.
+  // Stops at the first failure: either the server is gone, or the resource that is left depends on
+  // those that would be deleted next.
   absl::Status status;
   for (const std::string& name : deployments_)
     status = status.ok() ? client_.DeleteDeployment(name) : status;

@@ -1,5 +1,5 @@
-// Resources that a demo or an experiment needs for a while. They have names that no user would
-// choose, and are deleted at the end, so that a shared server is left as it was.
+// Temporary resources for a demo or an experiment. They get random names and are deleted by the
+// destructor, so that a shared server is left as it was.
 #pragma once
 
 #include <string>
@@ -11,7 +11,7 @@
 
 namespace ird::cli {
 
-// Each method gives the name of what it made.
+// Store, Infer and Deploy return the full name of the resource that they create.
 class Scratch {
  public:
   explicit Scratch(Client client) : client_(std::move(client)) {}
@@ -24,8 +24,8 @@ class Scratch {
   absl::StatusOr<std::string> Infer(const std::vector<std::string>& proxies,
                                     const v1::InferenceOptions& options = {});
   absl::StatusOr<std::string> Deploy(const std::string& mdp, const std::string& posterior);
-  absl::StatusOr<v1::AnswerResponse> Answer(
-      const v1::AnswerRequest& request);  // With prices, or a pick.
+  // `request` must hold prices or a pick: the new posterior's last proxy reward is deleted too.
+  absl::StatusOr<v1::AnswerResponse> Answer(const v1::AnswerRequest& request);
 
  private:
   Client client_;

@@ -73,7 +73,8 @@ std::string Session::Advice(const absl::Status& status) const {
   }
   if (absl::IsDeadlineExceeded(status)) return "\nAllow more time with --timeout.";
   if (private_server_ || ErrorOf(status).reason() != "NO_SERVER") return "";
-  // gRPC gives the cause only in words, and they choose no more than the hint.
+  // gRPC gives the cause only as text. Matching on it is fragile, but affects nothing except the
+  // hint.
   const auto says = [&](const char* words) { return absl::StrContains(status.message(), words); };
   if (says("Ssl handshake") || says("peer certificate")) {
     return "\nCheck that the server uses TLS, that --ca-file vouches for it, and that its "

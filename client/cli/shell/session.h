@@ -29,7 +29,7 @@ class Session {
   // How wide standard output is, and whether to colour it.
   pictures::Terminal terminal() const;
 
-  // What the user can do about a failure to reach or enter the server; otherwise empty.
+  // A hint to print after a connection, timeout or authentication error. Empty for other errors.
   std::string Advice(const absl::Status& status) const;
 
  private:

@@ -30,7 +30,7 @@ absl::StatusOr<Reply> Call(const Connection& connection, absl::Duration timeout,
   return reply;
 }
 
-// With an id, so that a retry does not make the change twice.
+// Like Call, but sets a request id so that the server applies a retried change only once.
 template <typename Request, typename Reply>
 absl::StatusOr<Reply> CallOnce(const Connection& connection, absl::Duration timeout,
                                Method<Request, Reply> method, Request request) {
@@ -75,7 +75,8 @@ absl::Status Delete(const Connection& connection, absl::Duration timeout,
   if (uid.empty()) {
     const absl::StatusOr<Resource> resource = Get(connection, timeout, get, name, v1::VIEW_BASIC);
     if (resource.ok() || absl::IsNotFound(resource.status())) {
-      request.set_uid(resource.ok() ? resource->uid() : "none");  // The server words the refusal.
+      // A missing resource gets a uid that matches nothing, so that the error is the server's own.
+      request.set_uid(resource.ok() ? resource->uid() : "none");
     } else if (!absl::IsDataLoss(resource.status())) {
       return resource.status();
     }
@@ -87,8 +88,8 @@ absl::Status Delete(const Connection& connection, absl::Duration timeout,
     return ToStatus(
         (connection.stub().*method)(connection.NewContext(deadline).get(), request, &reply));
   });
-  return absl::IsNotFound(status) && attempts > 1 ? absl::OkStatus()
-                                                  : status;  // An earlier one did it.
+  // NOT_FOUND on a retry is success: an earlier attempt may have deleted it and lost the reply.
+  return absl::IsNotFound(status) && attempts > 1 ? absl::OkStatus() : status;
 }
 
 absl::StatusOr<v1::Posterior> Infer(const Connection& connection, absl::Duration timeout,

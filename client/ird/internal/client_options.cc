@@ -19,7 +19,8 @@ ClientOptions ClientOptions::FromEnvironment() {
   read("IRD_TOKEN_FILE", options.token_file);
   std::string tls = "0";
   read("IRD_TLS", tls);
-  if (!absl::SimpleAtob(tls, &options.tls)) options.tls = true;  // Only a clear no is a no.
+  // An unrecognised value turns TLS on, which is the safe choice.
+  if (!absl::SimpleAtob(tls, &options.tls)) options.tls = true;
   return options;
 }
 

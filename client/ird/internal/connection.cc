@@ -17,8 +17,9 @@ namespace {
 
 constexpr absl::Duration kFirstPause = absl::Milliseconds(20);
 constexpr absl::Duration kLongestPause = absl::Milliseconds(500);
-// For the answer to a ping or to a new connection. While no call waits, gRPC reads its sockets only
-// every five seconds, so with less patience an idle client would drop sound connections.
+// How long to wait for the answer to a ping, or for a new connection. While no call is waiting,
+// gRPC reads its sockets only every five seconds, so a shorter limit would make an idle client drop
+// healthy connections.
 constexpr int kPatienceMilliseconds = 6000;
 
 grpc::ChannelArguments Arguments(const ClientOptions& options) {
@@ -30,11 +31,11 @@ grpc::ChannelArguments Arguments(const ClientOptions& options) {
   arguments.SetLoadBalancingPolicyName("round_robin");
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, keepalive);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPatienceMilliseconds);
-  arguments.SetInt("grpc.http2.ping_timeout_ms",
-                   kPatienceMilliseconds);  // What later releases heed.
+  // Later releases of gRPC use this in place of the keepalive timeout.
+  arguments.SetInt("grpc.http2.ping_timeout_ms", kPatienceMilliseconds);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  // gRPC's own pauses grow to two minutes, for which a robot would stand still.
+  // gRPC's default backoff grows to two minutes, during which a robot would stand still.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
@@ -111,7 +112,7 @@ absl::Status Connection::Retry(absl::Time deadline,
   if (!IsTransient(status)) return status;
 
   const absl::Time give_up = std::min(deadline, absl::Now() + retry_for_);
-  absl::BitGen random;  // So that a fleet does not come back all at once.
+  absl::BitGen random;  // Jitter, so that a fleet's robots do not all retry at once.
   // Unless the server names a delay, the first retry is at once: another replica may be ready.
   const auto delay = [&] { return 2 * absl::Seconds(ErrorOf(status).retry_delay()); };
   for (absl::Duration pause = delay(); IsTransient(status) && absl::Now() + pause < give_up;

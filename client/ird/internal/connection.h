@@ -11,6 +11,7 @@
 
 namespace ird {
 
+// Converts a gRPC status, keeping the details that ErrorOf reads.
 absl::Status ToStatus(const grpc::Status& status);
 
 class Connection {
@@ -25,7 +26,8 @@ class Connection {
   // A context for one attempt at a call.
   std::unique_ptr<grpc::ClientContext> NewContext(absl::Time deadline) const;
 
-  // Repeats `attempt` while no server can take it. Every RPC is safe to repeat.
+  // Repeats `attempt`, with exponential backoff, while it fails as UNAVAILABLE or with a retry
+  // delay. Gives up at `deadline` or after ClientOptions::retry_for. Every RPC is safe to repeat.
   absl::Status Retry(absl::Time deadline, absl::FunctionRef<absl::Status()> attempt) const;
 
  private:

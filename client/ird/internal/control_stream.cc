@@ -57,6 +57,7 @@ class ControlCall {
   v1::ControlResponse& reply() { return reply_; }
 
  private:
+  // Waits for every pending operation. Returns false if the deadline comes first.
   bool Drain(absl::Time deadline) {
     for (; pending_ > 0; --pending_) {
       void* tag = nullptr;
@@ -79,7 +80,7 @@ class ControlCall {
   bool ended_ = false;
 };
 
-// The parts of a report that count even when it comes late.
+// The parts of a report that must reach the server even if this step fails.
 v1::ControlRequest NewsOf(const v1::ControlRequest& report) {
   v1::ControlRequest news;
   news.set_clear(report.clear());
@@ -89,7 +90,8 @@ v1::ControlRequest NewsOf(const v1::ControlRequest& report) {
   return news;
 }
 
-// The robot stands still meanwhile, so it will see the same obstacles again.
+// Whether a report holds only obstacles. Such a report is the safest to drop: the robot stands
+// still while steps fail, so it will sense the same obstacles again.
 bool IsOfObstacles(const v1::ControlRequest& news) {
   const auto has_features = [](const v1::CellChange& change) { return !change.features().empty(); };
   const auto has_ground = [](const v1::Patch& patch) { return !patch.classes().empty(); };
@@ -156,8 +158,8 @@ class ControlStream::State {
   }
 
   absl::Status Attempt(absl::Time deadline) {
-    // A step that timed out was left running: were it cancelled, a robot whose timeout is shorter
-    // than the first plan would never get one. Its command is stale by now.
+    // First waits for an earlier step that timed out, and discards its stale command. That step was
+    // not cancelled, or a robot whose timeout is shorter than its first plan would never get one.
     if (awaited_) {
       absl::Status earlier = Settle(call_->Await(deadline));
       if (awaited_) return earlier;
@@ -177,11 +179,13 @@ class ControlStream::State {
     return Settle(call_->Exchange(request, deadline));
   }
 
-  // Takes in what came of the last request.
+  // Handles the outcome of the last request: drops the reports that need not be sent again, and
+  // saves the reply's memory for resuming.
   absl::Status Settle(absl::Status status) {
     awaited_ = !status.ok() && !call_->ended();
     if (awaited_) return status;
-    // What the server cannot even read would end every stream that it was sent on.
+    // Reports that the server rejects as malformed or too large are dropped too, or they would end
+    // every stream that they were sent on.
     const std::string field = PayloadOf(status, kFieldKey);
     const bool unreadable =
         field == "request" || absl::StartsWith(field, "changes") ||
@@ -202,7 +206,8 @@ class ControlStream::State {
     return status;
   }
 
-  // False if this step's report had to go.
+  // Drops unanswered reports that exceed kMostUnansweredBytes. Returns false if this step's report
+  // was dropped.
   bool KeepWithinBounds() {
     size_t bytes = 0;
     for (const Report& report : unanswered_) bytes += report.bytes;
@@ -225,9 +230,9 @@ class ControlStream::State {
   google::protobuf::RepeatedPtrField<v1::Error> late_rejections_;
   std::unique_ptr<ControlCall> call_;
   bool has_news_ = false;  // The last of `unanswered_` is this step's.
-  bool awaited_ = false;
-  bool answered_ = false;
-  bool reopened_ = false;  // Since the last answer.
+  bool awaited_ = false;   // A request timed out, and its reply is still to come.
+  bool answered_ = false;  // Some step has succeeded.
+  bool reopened_ = false;  // A stream was opened since the last step that succeeded.
   int64_t resumptions_ = 0;
 };
 

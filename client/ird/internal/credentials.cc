@@ -19,7 +19,7 @@ namespace ird {
 namespace {
 
 absl::StatusOr<std::string> ReadFile(const std::string& path) {
-  std::string text(1 << 22, '\0');  // Some times the size of a system's bundle of authorities.
+  std::string text(1 << 22, '\0');  // Several times the size of a system's CA bundle.
   std::ifstream file(path, std::ios::binary);
   file.read(text.data(), text.size());
   if (!file.eof()) return Invalid(path, file ? "too large for a credential" : std::strerror(errno));
@@ -48,7 +48,8 @@ absl::StatusOr<std::string> ReadToken(const ClientOptions& options) {
   return token;
 }
 
-// gRPC reports a pair that does not fit as "empty address list".
+// Whether `key` belongs to the certificate. Checked here because gRPC reports a mismatch only as
+// "empty address list".
 bool KeyFits(const std::string& chain, const std::string& key) {
   const auto open = [](const std::string& pem) {
     return std::unique_ptr<BIO, decltype(&BIO_free)>(BIO_new_mem_buf(pem.data(), pem.size()),

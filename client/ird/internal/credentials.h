@@ -19,7 +19,7 @@ struct Credentials {
 
 absl::StatusOr<Credentials> ReadCredentials(const ClientOptions& options);
 
-// Whether everything that a gRPC target stands for is sure to be on this machine.
+// Whether every address of a gRPC target is certain to be on this machine.
 bool IsLoopback(absl::string_view address);
 
 }  // namespace ird

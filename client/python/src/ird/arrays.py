@@ -36,7 +36,7 @@ def _to_varints(values: NDArray[Any]) -> bytes:
 
 
 def add_numbers(message: Message, field: str, values: ArrayLike) -> None:
-    """Appends to a repeated number by way of its bytes on the wire, which spares an object each."""
+    """Appends to a repeated numeric field by parsing packed bytes, which avoids a Python object per number."""
     descriptor = message.DESCRIPTOR.fields_by_name[field]
     if descriptor.type == descriptor.TYPE_INT32:
         packed = _to_varints(np.asarray(values))

@@ -58,7 +58,11 @@ class Client(Deployments):
                             rejected: Iterable[Mapping[str, float] | Weights] = (),
                             beta: float | None = None, slip_rate: float | None = None, price_list: bool = False,
                             unnamed_are_zero: bool | None = None) -> ProxyReward:
-        """Stores what the designer wrote for a stored world, or with `rejected` and its `beta`, picked from a list."""
+        """Stores the reward that a designer wrote for a stored world.
+
+        If they picked it from a list instead, `rejected` holds the other choices and `beta` says how reliable the pick
+        is.
+        """
         proxy = ProxyReward(rationality=rationality, price_list=price_list, **written_fields(reward))
         if unnamed_are_zero is not None:
             proxy.unnamed_are_zero = unnamed_are_zero
@@ -77,7 +81,7 @@ class Client(Deployments):
         return self._call("GetProxyReward", request, ProxyReward)
 
     def list_proxy_rewards(self, mdp: World = "-") -> list[ProxyReward]:
-        """Those of one world, or by default of all."""
+        """The proxy rewards of one world, or by default of all worlds."""
         request = resources.ListProxyRewardsRequest(parent=mdp_name(mdp))
         pages = self._pages("ListProxyRewards", request, resources.ListProxyRewardsResponse)
         return [proxy for page in pages for proxy in page.proxy_rewards]
@@ -93,7 +97,7 @@ class Client(Deployments):
                          timeout: float | None = None) -> Posterior:
         """Infers what the designer may have meant, or stores `samples`: each feature's weight in every sample.
 
-        `limits` gives the least and the most of a feature that a robot may meet; None leaves an end to training.
+        `limits` gives, by feature, the (min, max) that a robot may meet. An end that is None stays as in training.
         """
         request = resources.CreatePosteriorRequest(
             posterior_id=posterior_id, posterior=Posterior(proxy_rewards=map(proxy_name, proxies), options=options,
@@ -141,7 +145,11 @@ class Client(Deployments):
 
     def score_policy(self, world: Where, reward: RewardLike | None, policy: Policy | ArrayLike, *,
                      risk: Risk | None = None, timeout: float | None = None) -> ScorePolicyResponse:
-        """What any policy is worth: integer actions by (step and) state, or probabilities with an axis of actions."""
+        """Evaluates a policy under a posterior or a literal reward.
+
+        `policy` is a Policy, an integer array of actions by (state) or (step, state), or a float array of probabilities
+        with a further axis for the action.
+        """
         request = ScorePolicyRequest(**task_fields(world, reward), risk=risk, policy=policy_message(policy))
         return self._call("ScorePolicy", request, ScorePolicyResponse, timeout)
 
@@ -177,7 +185,7 @@ class Client(Deployments):
                          include_behaviors: bool = False, start: Place | None = None, goal: Place | None = None,
                          robot_radius: float = 0, seed: int = 0, random: bool = False,
                          timeout: float | None = None) -> Question:
-        """The rewards to put before the designer so as to learn most about a stored world."""
+        """A set of rewards for the designer to pick from, chosen to learn the most about a stored world."""
         request = SuggestQuestionRequest(posterior=posterior_name(posterior), mdp=mdp_name(mdp),
                                          choice_count=choice_count, include_behaviors=include_behaviors,
                                          **end_fields(start=start, goal=goal), robot_radius=robot_radius, seed=seed,

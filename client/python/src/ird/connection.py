@@ -47,7 +47,7 @@ def _channel_options(address: str, keepalive: float) -> list[tuple[str, int | st
 
 
 class Connection:
-    """What Client's methods are built on."""
+    """The base class of Client: the channel, its credentials, and calls with retries."""
 
     def __init__(self, address: str | None = None, *, tls: bool | None = None, ca_file: File = None,
                  cert_file: File = None, key_file: File = None, token: str | None = None, token_file: File = None,
@@ -55,7 +55,7 @@ class Connection:
                  keepalive: float = 10) -> None:
         """Connects at the first call, and again whenever the connection is lost.
 
-        What is left None comes from IRD_SERVER, IRD_TLS, IRD_CA_FILE, IRD_CERT_FILE, IRD_KEY_FILE, IRD_TOKEN and
+        Arguments left None come from IRD_SERVER, IRD_TLS, IRD_CA_FILE, IRD_CERT_FILE, IRD_KEY_FILE, IRD_TOKEN and
         IRD_TOKEN_FILE. Times are in seconds: `timeout` is a call's deadline, retries included, and
         `inference_timeout` that of a posterior or a question; `retry_for` is how long a call goes on trying while
         no server can be reached; a silent connection is pinged every `keepalive`.
@@ -80,7 +80,10 @@ class Connection:
         self.close()
 
     def _retry(self, attempt: Callable[[float], _Result], timeout: float) -> _Result:
-        """Calls `attempt` with the time that is left, again while no server can take it. Every RPC may be repeated."""
+        """Calls `attempt` with the seconds left, and retries while it fails as UNAVAILABLE or with a retry delay.
+
+        Every RPC is safe to repeat.
+        """
         deadline, give_up, pause = time.monotonic() + timeout, None, 0.01
         while True:
             try:
@@ -103,7 +106,11 @@ class Connection:
             pause = min(2 * pause, 0.5)
 
     def _await_server(self, timeout: float) -> None:
-        """gRPC works on a connection only while a call waits for it: calls that fail at once would take seconds."""
+        """Waits until the channel is connected, by making a health check that waits for it.
+
+        gRPC advances a connection only while a call is waiting, so with calls that fail at once, reconnecting would
+        take seconds.
+        """
         with contextlib.suppress(grpc.RpcError):
             self._channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=timeout, wait_for_ready=True)
 
@@ -128,12 +135,12 @@ class Connection:
                 return
 
     def _delete(self, name: str, request: Any, resource: object, get: Callable[..., Any]) -> None:
-        """Names the uid, so that a retry never takes a later resource of that name."""
+        """Deletes by uid as well as name, so that a retry never deletes a newer resource of the same name."""
         try:
             request.uid = getattr(resource, "uid", "") or get(request.name).uid
         except IrdError as error:
             if error.code == grpc.StatusCode.NOT_FOUND:
-                request.uid = "none"  # The server words the refusal.
+                request.uid = "none"  # Matches nothing, so the error is the server's own.
             elif error.code != grpc.StatusCode.DATA_LOSS:
                 raise
         method, attempts = self._method("unary_unary", name, Empty), 0
@@ -146,5 +153,6 @@ class Connection:
         try:
             self._retry(attempt, self.timeout)
         except IrdError as error:
-            if error.code != grpc.StatusCode.NOT_FOUND or attempts == 1:  # An earlier attempt may have done it.
+            # NOT_FOUND on a retry is success: an earlier attempt may have deleted it and lost the reply.
+            if error.code != grpc.StatusCode.NOT_FOUND or attempts == 1:
                 raise

@@ -1,4 +1,4 @@
-"""A robot's control stream, which outlives its connection and its server."""
+"""A robot's control stream, which resumes by itself when its connection or its server is lost."""
 
 from __future__ import annotations
 
@@ -39,7 +39,8 @@ def _read(stream: Any, requests: queue.SimpleQueue[ControlRequest | None],
 
 def _end(stream: Any, reader: threading.Thread) -> None:
     stream.cancel()
-    # A thread that is inside gRPC when the interpreter ends keeps a lock that the ending needs.
+    # Wait for the reader: a thread that is still inside gRPC at exit holds a lock that the interpreter's shutdown
+    # needs.
     if reader is not threading.current_thread():
         reader.join(1)
 
@@ -58,13 +59,13 @@ class _Call:
 
 @dataclass
 class _Report:
-    """The parts of a report that count even when it comes late."""
+    """The parts of a report that must reach the server even if its step fails."""
 
     news: ControlRequest
     sent: bool = False  # In the request whose reply is still to come.
 
     def is_of_obstacles(self) -> bool:
-        """The robot stands still meanwhile, so it will see the same obstacles again."""
+        """Whether this holds only obstacles, which the robot will sense again as it stands still after an error."""
         news = self.news
         return not (news.HasField("goal") or news.clear or any(change.features for change in news.changes)
                     or any(patch.classes for patch in news.patches))
@@ -73,9 +74,9 @@ class _Report:
 class ControlStream:
     """Made by Client.control_route, control_plan and control_target. One thread at a time may use it.
 
-    It remembers the task, the last position, and what the server says that the stream has sensed, which is bounded by
-    the map. When the stream breaks it opens another, on any server that the client's address stands for, and resumes
-    from those. `resumptions` counts those times.
+    It keeps the task, the last position, and the server's record of what the robot has sensed, whose size is bounded
+    by the map. When the stream breaks, it opens another on any server at the client's address and sends those again.
+    `resumptions` counts how often that has happened.
     """
 
     def __init__(self, connection: Connection, opening: ControlRequest) -> None:
@@ -95,12 +96,12 @@ class ControlStream:
         """Reports where the robot is and what it newly senses, and returns a `move` or a `stop`.
 
         `position` is a cell, a pose or a state; with none, the robot is where it last was, or at the task's start.
-        `step` is how many steps of a plan's episode are behind it, and `time` its clock; the last of each holds too.
+        `step` counts the steps taken in a plan's episode, and `time` is the robot's clock; both keep their last values.
         `clear` first forgets all that was sensed, and `goal` sends the robot somewhere else.
 
-        After an error the robot should stop, and may step again. What the report sensed is kept and sent with that
-        step. Of over 4 MiB of such reports, those of obstacles alone go first, the oldest first; past that, the error
-        says that the report was not kept.
+        After an error the robot should stop, and may step again. What the failed report sensed is kept and sent with
+        the next step. Once over 4 MiB is kept, reports that hold only obstacles are dropped, oldest first. If that is
+        not enough, the new report is dropped and the error says so.
         """
         if isinstance(goal, (Cell, Pose)):
             goal = Goal(place=place_message(goal))
@@ -140,8 +141,8 @@ class ControlStream:
         whereabouts.waypoint_count = waypoint_count
 
     def _attempt(self, report: _Report, deadline: float) -> ControlResponse:
-        # A step that timed out was left running: were it cancelled, a robot whose timeout is shorter than the first
-        # plan would never get one. Its command is stale by now.
+        # First wait for an earlier step that timed out, and discard its stale command. That step was not cancelled, or
+        # a robot whose timeout is shorter than its first plan would never get one.
         if self._awaited and self._call is not None:
             try:
                 self._late_rejections += self._settle(self._call, deadline).rejected
@@ -163,13 +164,14 @@ class ControlStream:
         return self._settle(self._call, deadline)
 
     def _settle(self, call: _Call, deadline: float) -> ControlResponse:
-        """Takes in what came of the last request."""
+        """Waits for the last request's reply, drops the reports that it answers, and saves its memory for resuming."""
         try:
             reply = call.replies.get(timeout=max(deadline - clock.monotonic(), 0))
         except queue.Empty:
             raise IrdError(grpc.StatusCode.DEADLINE_EXCEEDED, "no command came in time") from None
         self._awaited = False
-        # What the server cannot even read would end every stream that it was sent on.
+        # Reports that the server rejects as malformed or too large are dropped too, or they would end every stream that
+        # they were sent on.
         if (not isinstance(reply, IrdError) or reply.field.startswith(("request", "changes", "patches", "earlier_"))
                 or (reply.code == grpc.StatusCode.RESOURCE_EXHAUSTED and reply.retry_delay is None)):
             self._unanswered = [one for one in self._unanswered if not one.sent]
@@ -186,7 +188,7 @@ class ControlStream:
         return reply
 
     def _keep_within_bounds(self, report: _Report) -> bool:
-        """False if this step's report had to go."""
+        """Drops unanswered reports that exceed the limit. Returns False if this step's report was dropped."""
         excess = sum(one.news.ByteSize() for one in self._unanswered) - _MOST_UNANSWERED_BYTES
         kept = []
         for one in self._unanswered:

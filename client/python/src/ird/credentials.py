@@ -1,4 +1,4 @@
-"""Who the client is and whom it trusts, from arguments or else from the same variables as the command line's."""
+"""Reads TLS credentials and bearer tokens from arguments, or else from the variables that the `ird` command uses."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def is_loopback(address: str) -> bool:
 
 def channel_credentials(tls: bool | None, ca_file: File, cert_file: File,
                         key_file: File) -> grpc.ChannelCredentials | None:
-    """None where the channel is to be plain."""
+    """The TLS credentials, or None for a channel without TLS."""
     if tls is None:
         setting = os.environ.get("IRD_TLS", "")
         tls = setting.lower() not in ("", "0", "false", "no")
@@ -52,7 +52,7 @@ def channel_credentials(tls: bool | None, ca_file: File, cert_file: File,
 
 
 def bearer_token(token: str | None, token_file: File) -> str:
-    """Empty where there is none. A file wins over a token, and either argument over the environment."""
+    """The token, or "" if there is none. A file overrides a token, and either argument overrides the environment."""
     if token is None and token_file is None:
         token, token_file = os.environ.get("IRD_TOKEN"), os.environ.get("IRD_TOKEN_FILE")
     if token_file:

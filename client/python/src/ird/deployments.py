@@ -63,7 +63,7 @@ class Deployments(Connection):
         return [deployment for page in pages for deployment in page.deployments]
 
     def update_deployment(self, deployment: Deployment) -> Deployment:
-        """Takes one that was read and then changed. It fails as ABORTED if somebody else has changed it since."""
+        """Stores a deployment that was read and then edited. Fails as ABORTED if it has changed since it was read."""
         request = messages.UpdateDeploymentRequest(deployment=deployment, request_id=uuid.uuid4().hex)
         request.deployment.mdp = mdp_name(deployment.mdp)
         request.deployment.posterior = posterior_name(deployment.posterior)
@@ -80,7 +80,7 @@ class Deployments(Connection):
                 for one in page.revisions]
 
     def rollback_deployment(self, deployment: str | Deployment, revision: int = 0, *, etag: str = "") -> Deployment:
-        """With no `revision`, it undoes the last change."""
+        """Goes back to `revision`, or undoes the last change if that is 0."""
         request = messages.RollbackDeploymentRequest(name=deployment_name(deployment), revision=revision, etag=etag,
                                                      request_id=uuid.uuid4().hex)
         return self._call("RollbackDeployment", request, Deployment)

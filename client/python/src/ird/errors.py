@@ -1,4 +1,4 @@
-"""What a program can know of a failed call without reading its message."""
+"""The exception for a failed call, with structured details so that programs need not parse its message."""
 
 from __future__ import annotations
 

@@ -11,13 +11,13 @@ _READY = "ird-server listening on "
 
 def _stop(process: subprocess.Popen[str]) -> None:
     with process:
-        process.kill()  # What the server has acknowledged survives this.
+        process.kill()  # Safe with a store on disk: acknowledged writes survive a kill.
 
 
 class LocalServer:
     """Runs `ird-server` from the PATH on a free loopback port, with its store in memory, until it is closed.
 
-    `flags` go to the server and override those, as in "--store=ird.db". Its variables in the environment do not.
+    `flags`, such as "--store=ird.db", override these defaults. IRD_ environment variables are not passed on.
     """
 
     def __init__(self, *flags: str) -> None:

@@ -1,4 +1,4 @@
-"""What a perception stack already has, as a Patch for ControlStream.step."""
+"""Builds a Patch for ControlStream.step from arrays or from a ROS OccupancyGrid."""
 
 from __future__ import annotations
 

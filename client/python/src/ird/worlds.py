@@ -131,7 +131,7 @@ def tabular(transitions: Any, features: Mapping[str, ArrayLike], *, start: int |
 
 
 def _live_states(table: Any, initial: ArrayLike) -> set[int]:
-    """Those that an episode can be in before it ends."""
+    """The states that an episode can be in before it ends."""
     live: set[int] = set()
     newest = set(np.flatnonzero(initial).tolist())
     while newest:
@@ -146,8 +146,9 @@ def from_gymnasium(env: Any, *, horizon: int | None = None, features: Mapping[st
     """A Gymnasium environment that has a table `P`, such as FrozenLake. `horizon` defaults to its step limit.
 
     Its expected reward is the feature `reward`, unless that is left out; `features` adds others, shaped as for
-    `tabular`. A step that terminates leads to a terminal state: its own or, if an episode may also go on from that
-    one, an added last state where every feature is 0. Those that are only ever entered with the best reward are goals.
+    `tabular`. A terminating transition makes its next state terminal. If an episode can also continue from that
+    state, the transition goes instead to an added last state, where every feature is 0. Terminal states that are only
+    ever entered with the highest terminating reward are goals.
     """
     if not hasattr(env.unwrapped, "P"):
         raise ValueError(f"{env.unwrapped} has no transition table P; only tabular environments have one")
@@ -158,7 +159,7 @@ def from_gymnasium(env: Any, *, horizon: int | None = None, features: Mapping[st
     added, actions, live = len(table), len(table[0]), _live_states(table, initial)
     mdp = Mdp(horizon=horizon, discount=discount, tabular=Tabular(state_count=added + 1, action_count=actions))
     world, rewards = mdp.tabular, np.zeros((added + 1, actions))
-    ends: dict[int, list[float]] = {}  # The rewards for entering each.
+    ends: dict[int, list[float]] = {}  # For each terminal state, the rewards for entering it.
     for state, action in np.ndindex(added + 1, actions):
         for chance, destination, reward, terminated in table[state][action] if state < added else [(1, 0, 0, True)]:
             destination = added if terminated and (destination in live or state not in live) else destination
