@@ -142,7 +142,7 @@ class MapView {
 
   void DrawArea(const Area& area) {
     const std::vector<Point> corners = CornersOf(area);
-    const Colour colour = area.alarming ? kUnfamiliar : kInk;
+    const Colour colour = area.is_encounter ? kUnfamiliar : kInk;
     canvas_.Polygon(corners, colour, 0.25);
     canvas_.Line(corners, colour, 1.5);
   }
@@ -150,7 +150,7 @@ class MapView {
   // Draws the label above the area, or inside it at the top edge of the map.
   void DrawLabel(const Area& area) {
     const std::vector<Point> corners = CornersOf(area);
-    const Font font{.size = 11, .bold = true, .colour = area.alarming ? kUnfamiliar : kInk};
+    const Font font{.size = 11, .bold = true, .colour = area.is_encounter ? kUnfamiliar : kInk};
     const auto [left, right] = std::ranges::minmax(corners, {}, &Point::x);
     const double half = std::min(canvas_.Measure(area.label, font) + 6, box_.width) / 2;
     const Point centre = {std::clamp((left.x + right.x) / 2, box_.x + half, box_.right() - half),

@@ -26,7 +26,7 @@ struct Path {
 struct Area {
   std::string label;
   std::vector<v1::Pose> polygon;
-  bool alarming = false;
+  bool is_encounter = false;
 };
 
 struct Panel {

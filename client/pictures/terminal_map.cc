@@ -85,7 +85,7 @@ void Mark(const Path& path, int index, const v1::Grid& grid, const SymbolCounts&
   }
 }
 
-const char* MarkOf(const Area& area) { return area.alarming ? "░" : "▓"; }
+const char* MarkOf(const Area& area) { return area.is_encounter ? "░" : "▓"; }
 
 // Shades the area's bounding box.
 void Mark(const Area& area, const v1::Grid& grid, int shrink,
@@ -151,12 +151,12 @@ std::vector<Block> Keys(const std::vector<Panel>& panels, const Legend& legend, 
     add(colour ? Paint(arrow, 0xffffff, SeriesColour(i), true) : arrow, 1,
         Printable(legend.paths()[i]));
   }
-  for (const bool alarming : {true, false}) {
+  for (const bool is_encounter : {true, false}) {
     const auto has_one = [&](const Panel& panel) {
-      return std::ranges::count(panel.areas, alarming, &Area::alarming) > 0;
+      return std::ranges::count(panel.areas, is_encounter, &Area::is_encounter) > 0;
     };
     if (std::ranges::any_of(panels, has_one))
-      add(MarkOf({.alarming = alarming}), 1, alarming ? "encounter" : "zone");
+      add(MarkOf({.is_encounter = is_encounter}), 1, is_encounter ? "encounter" : "zone");
   }
   return keys;
 }

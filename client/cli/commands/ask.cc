@@ -77,7 +77,7 @@ class Ask : public Command {
     // posterior that was named, so running a script twice gives the same result.
     const bool answered = !picks_.empty() || !prices_.empty() || limits_.given();
     if (!answered && !world_.is_deployment()) IRD_RETURN_IF_ERROR(Resume());
-    const v1::Posterior first = known_;
+    const v1::Posterior first = current_;
     v1::AnswerRequest direct;
     if (!prices_.empty()) IRD_RETURN_IF_ERROR(ReadPrices(prices_, direct));
     IRD_RETURN_IF_ERROR(limits_.Fill(direct));
@@ -86,17 +86,17 @@ class Ask : public Command {
       return session.json() ? PrintJson(response) : absl::OkStatus();
     }
     IRD_RETURN_IF_ERROR(Suggest());
-    if (direct.ByteSizeLong() > 0) IRD_RETURN_IF_ERROR(Give(direct));
+    if (direct.ByteSizeLong() > 0) IRD_RETURN_IF_ERROR(Submit(direct));
     for (const int pick : picks_) {
       IRD_RETURN_IF_ERROR(Show());
       IRD_RETURN_IF_ERROR(Pick(pick));
     }
     if (session.json()) {
       IRD_RETURN_IF_ERROR(Draw());
-      return PrintJson({{"posterior", &known_}, {"question", &question_}});
+      return PrintJson({{"posterior", &current_}, {"question", &question_}});
     }
-    if (!answered) IRD_RETURN_IF_ERROR(Converse());
-    return Conclude(first);
+    if (!answered) IRD_RETURN_IF_ERROR(AskInteractively());
+    return PrintSummary(first);
   }
 
   absl::Status Open() {
@@ -107,9 +107,9 @@ class Ask : public Command {
     if (!mdp_->has_grid() && !picture_.empty())
       return Invalid("--picture", "only a grid can be drawn");
     IRD_ASSIGN_OR_RETURN(
-        known_, client_->GetPosterior(world_.is_deployment() ? world_.deployment().posterior()
-                                                             : PosteriorName(posterior_),
-                                      v1::VIEW_BASIC));
+        current_, client_->GetPosterior(world_.is_deployment() ? world_.deployment().posterior()
+                                                               : PosteriorName(posterior_),
+                                        v1::VIEW_BASIC));
 
     request_.set_mdp(world_.stored_name());
     if (world_.is_file()) {  // Answers are stored under the world that they are about.
@@ -128,22 +128,22 @@ class Ask : public Command {
   // Moves on to the posterior that the designer's earlier answers about this world have made.
   absl::Status Resume() {
     v1::AnswerRequest answer;
-    answer.set_posterior(known_.name());
+    answer.set_posterior(current_.name());
     answer.set_mdp(request_.mdp());
     answer.set_resume(true);
     const absl::StatusOr<v1::AnswerResponse> resumed = client_->Answer(answer);
     if (absl::IsPermissionDenied(resumed.status()))
       return absl::OkStatus();  // A caller with the robot role may still see questions.
     IRD_RETURN_IF_ERROR(resumed.status());
-    if (resumed->posterior().name() != known_.name())
+    if (resumed->posterior().name() != current_.name())
       Note("Took up your earlier answers, which make ", ShortName(resumed->posterior().name()),
            ".");
-    known_ = resumed->posterior();
+    current_ = resumed->posterior();
     return absl::OkStatus();
   }
 
   absl::Status Suggest() {
-    request_.set_posterior(known_.name());
+    request_.set_posterior(current_.name());
     IRD_ASSIGN_OR_RETURN(question_, client_->SuggestQuestion(request_));
     return absl::OkStatus();
   }
@@ -172,7 +172,7 @@ class Ask : public Command {
     return Draw();
   }
 
-  absl::Status Converse() {
+  absl::Status AskInteractively() {
     const bool terminal = isatty(STDIN_FILENO) != 0;
     for (bool shown = false; question_.worth_asking();) {
       if (!shown) IRD_RETURN_IF_ERROR(Show());
@@ -184,7 +184,7 @@ class Ask : public Command {
       Say(terminal || ended ? "" : line + "\n");
       absl::StripAsciiWhitespace(&line);
       if (ended || absl::EqualsIgnoreCase(line, "q")) break;
-      const absl::Status status = Take(line);
+      const absl::Status status = HandleInput(line);
       shown = terminal && absl::IsInvalidArgument(status);
       if (!shown) IRD_RETURN_IF_ERROR(status);
       if (shown) Note(status.message());
@@ -192,12 +192,12 @@ class Ask : public Command {
     return absl::OkStatus();
   }
 
-  absl::Status Take(const std::string& line) {
+  absl::Status HandleInput(const std::string& line) {
     if (int pick = 0; absl::SimpleAtoi(line, &pick)) return Pick(pick);
     if (absl::StrContains(line, '=')) {
       v1::AnswerRequest answer;
       IRD_RETURN_IF_ERROR(ReadPrices(line, answer));
-      return Give(answer);
+      return Submit(answer);
     }
     if (!absl::EqualsIgnoreCase(line, "s")) {
       return absl::InvalidArgumentError(absl::StrCat("\"", line, "\" is not an answer"));
@@ -214,21 +214,21 @@ class Ask : public Command {
     v1::AnswerRequest answer;
     *answer.mutable_pick()->mutable_choices() = question_.choices();
     answer.mutable_pick()->set_index(pick - 1);
-    return Give(answer);
+    return Submit(answer);
   }
 
-  absl::Status Give(v1::AnswerRequest answer) {
-    answer.set_posterior(known_.name());
+  absl::Status Submit(v1::AnswerRequest answer) {
+    answer.set_posterior(current_.name());
     answer.set_mdp(request_.mdp());
     IRD_ASSIGN_OR_RETURN(const v1::AnswerResponse response,
                          world_.is_deployment() ? Publish(answer) : client_->Answer(answer));
     if (response.posterior().name().empty()) return absl::OkStatus();  // Only a preview.
-    const v1::Posterior before = std::exchange(known_, response.posterior());
-    if (known_.name() == before.name()) {
+    const v1::Posterior before = std::exchange(current_, response.posterior());
+    if (current_.name() == before.name()) {
       Note(ShortName(before.name()), " has that already.");
       return absl::OkStatus();
     }
-    if (HasSuppliedSamples(before) && !HasSuppliedSamples(known_)) {
+    if (HasSuppliedSamples(before) && !HasSuppliedSamples(current_)) {
       Note("note: the samples of ", ShortName(before.name()),
            " were supplied, and the new posterior is inferred without them");
     }
@@ -236,7 +236,7 @@ class Ask : public Command {
     IRD_RETURN_IF_ERROR(Suggest());
     if (session_->json() || world_.is_deployment()) return absl::OkStatus();
     PrintUnmapped(response.price_list());
-    PrintChange(before, asked, known_, question_);
+    PrintChange(before, asked, current_, question_);
     return absl::OkStatus();
   }
 
@@ -269,8 +269,8 @@ class Ask : public Command {
     return panel;
   }
 
-  absl::Status Conclude(const v1::Posterior& first) const {
-    const v1::Posterior& last = known_;
+  absl::Status PrintSummary(const v1::Posterior& first) const {
+    const v1::Posterior& last = current_;
     if (last.name() != first.name() && !world_.is_deployment() && mdp_->has_grid()) {
       // The maps are skipped if planning fails, as it does on a site with no trip or for a
       // posterior with no written proxy.
@@ -304,7 +304,7 @@ class Ask : public Command {
   std::optional<Client> client_;
   const v1::Mdp* mdp_ = nullptr;
   bool site_ = false;
-  v1::Posterior known_;
+  v1::Posterior current_;
   v1::SuggestQuestionRequest request_;
   v1::Question question_;  // The next question to ask.
   int skips_ = 0;

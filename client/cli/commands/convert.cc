@@ -5,7 +5,7 @@
 
 #include "client/cli/arguments/world_argument.h"
 #include "client/cli/shell/command.h"
-#include "google/protobuf/io/zero_copy_stream_impl.h"
+#include "client/cli/shell/output.h"
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/type_resolver_util.h"
 
@@ -18,13 +18,7 @@ namespace protobuf = google::protobuf;
 // default values: to print those, protobuf first builds a tree that takes hundreds of bytes for
 // each number.
 absl::Status PrintWorld(const v1::Mdp& mdp) {
-  std::string binary;
-  {
-    protobuf::io::StringOutputStream sink(&binary);
-    protobuf::io::CodedOutputStream coded(&sink);
-    coded.SetSerializationDeterministic(true);
-    mdp.SerializeToCodedStream(&coded);
-  }
+  const std::string binary = SerializeInOrder(mdp);
   const std::unique_ptr<protobuf::util::TypeResolver> types(
       protobuf::util::NewTypeResolverForDescriptorPool("",
                                                        protobuf::DescriptorPool::generated_pool()));

@@ -15,7 +15,7 @@ namespace {
 
 // In metres.
 constexpr double kCell = 0.1, kWidth = 20, kHeight = 12, kRadius = 0.25;
-constexpr double kSight = 3.5;
+constexpr double kSensorRange = 3.5;
 constexpr double kSpillLeft = 9.2, kSpillRight = 10.8, kDoorLow = 4.5, kDoorHigh = 7.5;
 constexpr int kRobots = 20;
 constexpr int kCellsPerStep = 2;
@@ -92,7 +92,8 @@ absl::Status Step(Robot& robot) {
   v1::ControlRequest report;
   *report.mutable_pose() = robot.pose;
   report.set_waypoint_count(kCellsPerStep);
-  const bool sees = std::hypot(robot.pose.x() - kWidth / 2, robot.pose.y() - kHeight / 2) < kSight;
+  const bool sees =
+      std::hypot(robot.pose.x() - kWidth / 2, robot.pose.y() - kHeight / 2) < kSensorRange;
   if (sees && !std::exchange(robot.has_seen, true)) *report.add_patches() = Spill();
   IRD_ASSIGN_OR_RETURN(const v1::ControlResponse reply, robot.stream.Step(report));
   robot.stopped = reply.has_stop() ? std::optional(reply.stop().reason()) : std::nullopt;

@@ -59,7 +59,7 @@ class CreateDeployment : public Command {
     v1::Deployment deployment;
     given_.Fill(deployment);
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    return Give(session, client.CreateDeployment(id_, deployment), PrintDeployment);
+    return PrintReply(session, client.CreateDeployment(id_, deployment), PrintDeployment);
   }
 
   std::string id_;
@@ -71,7 +71,7 @@ class GetDeployment : public Command {
 
   absl::Status Run(Session& session) override {
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    return Give(session, client.GetDeployment(DeploymentName(id_)), PrintDeployment);
+    return PrintReply(session, client.GetDeployment(DeploymentName(id_)), PrintDeployment);
   }
 
   std::string id_;
@@ -117,9 +117,10 @@ class UpdateDeployment : public Command {
       deployment.clear_perception();
     }
     given_.Fill(deployment);
-    return Give(session, client.UpdateDeployment(deployment), [&](const v1::Deployment& after) {
-      after.revision() == before ? Say(id_, " has that already.") : PrintRevision(after);
-    });
+    return PrintReply(
+        session, client.UpdateDeployment(deployment), [&](const v1::Deployment& after) {
+          after.revision() == before ? Say(id_, " has that already.") : PrintRevision(after);
+        });
   }
 
   std::string id_;
@@ -162,9 +163,9 @@ class Rollback : public Command {
   absl::Status Run(Session& session) override {
     if (revision_ && *revision_ < 1) return Invalid("--to", "revisions count from 1");
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    return Give(session,
-                client.RollbackDeployment(DeploymentName(id_), revision_.value_or(0), etag_),
-                PrintRevision);
+    return PrintReply(session,
+                      client.RollbackDeployment(DeploymentName(id_), revision_.value_or(0), etag_),
+                      PrintRevision);
   }
 
   std::string id_;

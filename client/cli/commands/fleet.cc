@@ -49,7 +49,7 @@ class Robots : public Command {
 
   absl::Status Run(Session& session) override {
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    return Give(session, client.ListRobots(DeploymentName(deployment_)), PrintRobots);
+    return PrintReply(session, client.ListRobots(DeploymentName(deployment_)), PrintRobots);
   }
 
   std::string deployment_;

@@ -19,7 +19,7 @@ using Cells = v1::RateCellsResponse;
 // times the cost for a cell. So one level of the mask adds this share of the cheapest ground's
 // rate.
 constexpr double kRatePerLevel = 2.54 * 0.8 / 50;
-constexpr int8_t kDearest = 99;
+constexpr int8_t kHighestLevel = 99;
 
 bool IsFenced(char verdict) {
   return verdict == Cells::VERDICT_KEEP_OUT || verdict == Cells::VERDICT_UNFAMILIAR;
@@ -35,8 +35,8 @@ OccupancyMap Levels(const Cells& cells) {
   }
   OccupancyMap mask{cells.width(), cells.height(), cells.frame()};
   for (int i = 0; i < cells.rates_size(); ++i) {
-    const double level =
-        std::min<double>(kDearest, std::round((cells.rates(i) / cheapest - 1) / kRatePerLevel));
+    const double level = std::min<double>(
+        kHighestLevel, std::round((cells.rates(i) / cheapest - 1) / kRatePerLevel));
     mask.cells.push_back(cells.verdicts()[i] == Cells::VERDICT_UNSPECIFIED
                              ? static_cast<int8_t>(level)
                              : OccupancyMap::kOccupied);
@@ -46,7 +46,7 @@ OccupancyMap Levels(const Cells& cells) {
 
 // Inflates the fence: marks a cell occupied if a disc of `radius` cells at its centre overlaps a
 // keep-out or unfamiliar cell.
-void Widen(const std::string& verdicts, double radius, OccupancyMap& mask) {
+void InflateFence(const std::string& verdicts, double radius, OccupancyMap& mask) {
   const int reach = static_cast<int>(std::min<double>(std::ceil(radius), mask.height));
   for (int y = 0; y < mask.height; ++y) {
     const auto row = verdicts.begin() + int64_t{y} * mask.width;
@@ -96,14 +96,14 @@ class Mask : public Command {
     if (!cells.has_frame()) return Invalid(world_.typed(), "a mask needs a map with a frame");
 
     OccupancyMap mask = Levels(cells);
-    Widen(cells.verdicts(), radius_ / cells.frame().resolution(), mask);
+    InflateFence(cells.verdicts(), radius_ / cells.frame().resolution(), mask);
     IRD_RETURN_IF_ERROR(formats::WriteRosMap(out_, mask));
     if (session.json()) return PrintJson(cells.frame());
     Say("Wrote ", out_, ": it bars ",
         Count(std::ranges::count(cells.verdicts(), Cells::VERDICT_UNFAMILIAR), "unfamiliar cell"),
         " and ",
         Count(std::ranges::count(cells.verdicts(), Cells::VERDICT_KEEP_OUT), "keep-out cell"), ".");
-    if (const int64_t capped = std::ranges::count(mask.cells, kDearest); capped > 0) {
+    if (const int64_t capped = std::ranges::count(mask.cells, kHighestLevel); capped > 0) {
       Say(Count(capped, "cell"),
           " have the highest cost that a mask can hold, 5 times the cheapest.");
     }

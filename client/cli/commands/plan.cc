@@ -17,7 +17,7 @@ namespace {
 using pictures::kIrdRobot;
 using pictures::kLiteralRobot;
 
-bool IsWary(const v1::PlanRequest& request) {
+bool UsesPosterior(const v1::PlanRequest& request) {
   return request.has_deployment() || request.reward().has_posterior();
 }
 
@@ -79,7 +79,7 @@ class Plan : public Command {
     v1::PlanRequest request;
     IRD_RETURN_IF_ERROR(world_.Fill(request));
     IRD_RETURN_IF_ERROR(reward_.Fill(request));
-    if (!IsWary(request) && (explain_ || !heat_map_.empty())) {
+    if (!UsesPosterior(request) && (explain_ || !heat_map_.empty())) {
       return Invalid(explain_ ? "--explain" : "--heat-map", "needs --posterior");
     }
     risk_.Fill(request);
@@ -92,7 +92,8 @@ class Plan : public Command {
 
   static pictures::Path PathOf(const v1::PlanRequest& request, const v1::Grid& grid,
                                const v1::PlanResponse& plan) {
-    return pictures::PathOfStates(IsWary(request) ? kIrdRobot : kLiteralRobot, grid, plan.states());
+    return pictures::PathOfStates(UsesPosterior(request) ? kIrdRobot : kLiteralRobot, grid,
+                                  plan.states());
   }
 
   std::string Title(const v1::Grid& grid) const {
@@ -134,7 +135,7 @@ class Plan : public Command {
 
     pictures::Panel panel{
         Title(*grid), grid, {PathOf(request, *grid, plan)}, nullptr, AreasOf(world_.deployment())};
-    if (IsWary(request)) {
+    if (UsesPosterior(request)) {
       IRD_ASSIGN_OR_RETURN(const auto literal, PlanLiterally(client, request, plan));
       if (literal)
         panel.paths.push_back(pictures::PathOfStates(kLiteralRobot, *grid, literal->states()));

@@ -24,7 +24,7 @@ class PosteriorOutput {
     return session.json() || !csv_.empty() ? v1::VIEW_FULL : v1::VIEW_BASIC;
   }
 
-  absl::Status Give(const v1::Posterior& posterior, const Session& session) const {
+  absl::Status Write(const v1::Posterior& posterior, const Session& session) const {
     if (session.json()) {
       IRD_RETURN_IF_ERROR(PrintJson(posterior));
     } else {
@@ -67,7 +67,7 @@ class CreatePosterior : public Command {
     }
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
     IRD_ASSIGN_OR_RETURN(posterior, InferWithProgress(client, id_, std::move(posterior)));
-    return output_.Give(posterior, session);
+    return output_.Write(posterior, session);
   }
 
   std::string id_;
@@ -88,7 +88,7 @@ class GetPosterior : public Command {
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
     IRD_ASSIGN_OR_RETURN(const v1::Posterior posterior,
                          client.GetPosterior(PosteriorName(id_), output_.view(session)));
-    return output_.Give(posterior, session);
+    return output_.Write(posterior, session);
   }
 
   std::string id_;

@@ -13,8 +13,8 @@ inline constexpr char kIdHelp[] = "Its name: up to 63 lower-case letters, digits
 
 // Prints a reply as JSON, or else with `print`.
 template <typename Message, typename Print>
-absl::Status Give(const Session& session, const absl::StatusOr<Message>& reply,
-                  const Print& print) {
+absl::Status PrintReply(const Session& session, const absl::StatusOr<Message>& reply,
+                        const Print& print) {
   IRD_RETURN_IF_ERROR(reply.status());
   if (session.json()) return PrintJson(*reply);
   print(*reply);

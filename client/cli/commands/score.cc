@@ -33,7 +33,7 @@ class Score : public Command {
     if (mdp->has_grid()) actions = mdp->grid().diagonal() ? 8 : 4;
     IRD_ASSIGN_OR_RETURN(*request.mutable_policy(),
                          formats::ReadPolicy(policy_file_, states, actions));
-    return Give(session, world_.Locate(client.ScorePolicy(request)), PrintScore);
+    return PrintReply(session, world_.Locate(client.ScorePolicy(request)), PrintScore);
   }
 
   WorldArgument world_;

@@ -57,7 +57,7 @@ class AddZone : public Command {
       *zone.mutable_features() = features.values();
     }
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    return Give(session, client.AddZone(request), PrintRevision);
+    return PrintReply(session, client.AddZone(request), PrintRevision);
   }
 
   std::string deployment_;
@@ -77,7 +77,7 @@ class ListZones : public Command {
 
   absl::Status Run(Session& session) override {
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    return Give(session, client.GetDeployment(DeploymentName(deployment_)), PrintDeployment);
+    return PrintReply(session, client.GetDeployment(DeploymentName(deployment_)), PrintDeployment);
   }
 
   std::string deployment_;
@@ -91,7 +91,7 @@ class DeleteZone : public Command {
 
   absl::Status Run(Session& session) override {
     IRD_ASSIGN_OR_RETURN(const Client client, session.Connect());
-    return Give(session, client.DeleteZone(DeploymentName(deployment_), id_), PrintRevision);
+    return PrintReply(session, client.DeleteZone(DeploymentName(deployment_), id_), PrintRevision);
   }
 
   std::string deployment_;

@@ -78,18 +78,19 @@ std::string Heading(const v1::Question& question) {
   return absl::StrCat("Which of these is nearest to how the robot should treat ", subject, "?");
 }
 
-void PrintChoices(const v1::Question& question, bool chancy) {
+void PrintChoices(const v1::Question& question, bool stochastic) {
   std::vector<std::vector<std::string>> rows = {
-      {"choice", chancy ? "on average" : "on the way", "reward"}};
+      {"choice", stochastic ? "on average" : "on the way", "reward"}};
   for (int i = 0; i < question.choices_size(); ++i) {
     Values weights;
     for (const auto& [name, weight] : question.choices(i).values()) {
       weights[name] = weight / question.scale();
     }
     const v1::Behavior& behavior = question.behaviors(i);
-    rows.push_back({absl::StrCat(i + 1),
-                    FormatTotals(chancy ? behavior.expected_features() : behavior.path_features()),
-                    Format(weights, "=")});
+    rows.push_back(
+        {absl::StrCat(i + 1),
+         FormatTotals(stochastic ? behavior.expected_features() : behavior.path_features()),
+         Format(weights, "=")});
   }
   PrintTable(rows);
 }

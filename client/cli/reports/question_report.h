@@ -22,7 +22,7 @@ std::string Heading(const v1::Question& question);
 // Prints a line per choice: the features that the robot collects, and the weights in the designer's
 // units. If moves have random outcomes the totals are expectations, since the likeliest path would
 // hide what other paths run into.
-void PrintChoices(const v1::Question& question, bool chancy);
+void PrintChoices(const v1::Question& question, bool stochastic);
 
 // Prints how an answer changed the weights' intervals. `asked` is the question that was suggested
 // for the posterior `before`, and `next` the one for `after`.

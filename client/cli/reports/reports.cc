@@ -19,7 +19,7 @@ std::map<std::string, double> Sorted(const google::protobuf::Map<std::string, do
 }
 
 // Formats `value` with the decimals that would give `scale` three significant digits.
-std::string Beside(double value, double scale) {
+std::string FormatAtScale(double value, double scale) {
   const int decimals = 2 - std::floor(std::log10(scale > 0 ? scale : 1));
   if (decimals > 6 || decimals < -6) return Number(value);
   if (std::abs(value) < 0.5 * std::pow(10, -decimals)) value = 0;
@@ -33,7 +33,7 @@ double Magnitude(const v1::Spread& spread) {
 std::vector<std::string> SpreadRow(const std::string& label, const v1::Spread& spread) {
   std::vector<std::string> row = {label};
   for (const double value : {spread.low(), spread.median(), spread.high(), spread.mean()}) {
-    row.push_back(Beside(value, Magnitude(spread)));
+    row.push_back(FormatAtScale(value, Magnitude(spread)));
   }
   return row;
 }

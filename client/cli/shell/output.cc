@@ -26,17 +26,6 @@ void PrintLines(std::ostream& stream, const std::string& text) {
   for (absl::string_view line : absl::StrSplit(text, '\n')) stream << Printable(line) + '\n';
 }
 
-// MessageToJsonString would give a map's keys in another order on each run.
-std::string SerializeInOrder(const google::protobuf::Message& message) {
-  std::string bytes;
-  google::protobuf::io::StringOutputStream sink(&bytes);
-  google::protobuf::io::CodedOutputStream stream(&sink);
-  stream.SetSerializationDeterministic(true);
-  message.SerializeToCodedStream(&stream);
-  stream.Trim();
-  return bytes;
-}
-
 absl::StatusOr<std::string> Json(const google::protobuf::Message& message) {
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
@@ -75,6 +64,16 @@ std::string CsvField(const std::string& text) {
 void SayLine(const std::string& line) { PrintLines(std::cout, line); }
 
 void NoteLine(const std::string& line) { PrintLines(std::cerr, line); }
+
+std::string SerializeInOrder(const google::protobuf::Message& message) {
+  std::string bytes;
+  google::protobuf::io::StringOutputStream sink(&bytes);
+  google::protobuf::io::CodedOutputStream stream(&sink);
+  stream.SetSerializationDeterministic(true);
+  message.SerializeToCodedStream(&stream);
+  stream.Trim();
+  return bytes;
+}
 
 absl::Status PrintJson(const google::protobuf::Message& message) {
   IRD_ASSIGN_OR_RETURN(const std::string json, Json(message));

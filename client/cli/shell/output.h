@@ -29,6 +29,10 @@ void Note(const Words&... words) {
   NoteLine(absl::StrCat(words...));
 }
 
+// The message's bytes with map keys sorted, to convert to JSON. MessageToJsonString would give the
+// keys in a different order on each run.
+std::string SerializeInOrder(const google::protobuf::Message& message);
+
 // Protobuf's JSON, with fields named as in the .proto files.
 absl::Status PrintJson(const google::protobuf::Message& message);
 // One object that holds several messages.

@@ -17,7 +17,7 @@
 namespace ird::cli {
 namespace {
 
-constexpr int kPatienceMilliseconds = 60'000;
+constexpr int kStartTimeoutMilliseconds = 60'000;
 
 // Leaves out the IRD_ variables, so that the private server does not use the store, ports or
 // credentials of the user's own server.
@@ -48,7 +48,7 @@ std::string ReadLine(int input) {
   std::string line;
   pollfd ready{.fd = input, .events = POLLIN};
   char letter = 0;
-  while (poll(&ready, 1, kPatienceMilliseconds) > 0 && read(input, &letter, 1) == 1 &&
+  while (poll(&ready, 1, kStartTimeoutMilliseconds) > 0 && read(input, &letter, 1) == 1 &&
          letter != '\n') {
     line += letter;
   }

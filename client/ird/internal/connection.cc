@@ -20,7 +20,7 @@ constexpr absl::Duration kLongestPause = absl::Milliseconds(500);
 // How long to wait for the answer to a ping, or for a new connection. While no call is waiting,
 // gRPC reads its sockets only every five seconds, so a shorter limit would make an idle client drop
 // healthy connections.
-constexpr int kPatienceMilliseconds = 6000;
+constexpr int kLinkTimeoutMilliseconds = 6000;
 
 grpc::ChannelArguments Arguments(const ClientOptions& options) {
   const int keepalive =
@@ -30,9 +30,9 @@ grpc::ChannelArguments Arguments(const ClientOptions& options) {
   arguments.SetInt(GRPC_ARG_MAX_METADATA_SIZE, 1 << 20);  // Error messages travel as metadata.
   arguments.SetLoadBalancingPolicyName("round_robin");
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, keepalive);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPatienceMilliseconds);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kLinkTimeoutMilliseconds);
   // Later releases of gRPC use this in place of the keepalive timeout.
-  arguments.SetInt("grpc.http2.ping_timeout_ms", kPatienceMilliseconds);
+  arguments.SetInt("grpc.http2.ping_timeout_ms", kLinkTimeoutMilliseconds);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // gRPC's default backoff grows to two minutes, during which a robot would stand still.
@@ -40,7 +40,7 @@ grpc::ChannelArguments Arguments(const ClientOptions& options) {
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
   // Despite its name, this is how long an attempt to connect may take.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, kPatienceMilliseconds);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, kLinkTimeoutMilliseconds);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);  // Retry() does that, for streams too.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, !IsLoopback(options.address));

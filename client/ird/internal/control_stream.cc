@@ -92,7 +92,7 @@ v1::ControlRequest NewsOf(const v1::ControlRequest& report) {
 
 // Whether a report holds only obstacles. Such a report is the safest to drop: the robot stands
 // still while steps fail, so it will sense the same obstacles again.
-bool IsOfObstacles(const v1::ControlRequest& news) {
+bool HasOnlyObstacles(const v1::ControlRequest& news) {
   const auto has_features = [](const v1::CellChange& change) { return !change.features().empty(); };
   const auto has_ground = [](const v1::Patch& patch) { return !patch.classes().empty(); };
   return !news.has_goal() && !news.clear() &&
@@ -213,7 +213,7 @@ class ControlStream::State {
     for (const Report& report : unanswered_) bytes += report.bytes;
     for (auto report = unanswered_.begin();
          bytes > kMostUnansweredBytes && std::next(report) != unanswered_.end();) {
-      const bool goes = IsOfObstacles(report->news);
+      const bool goes = HasOnlyObstacles(report->news);
       if (goes) bytes -= report->bytes;
       report = goes ? unanswered_.erase(report) : std::next(report);
     }

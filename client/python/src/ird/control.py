@@ -64,7 +64,7 @@ class _Report:
     news: ControlRequest
     sent: bool = False  # In the request whose reply is still to come.
 
-    def is_of_obstacles(self) -> bool:
+    def has_only_obstacles(self) -> bool:
         """Whether this holds only obstacles, which the robot will sense again as it stands still after an error."""
         news = self.news
         return not (news.HasField("goal") or news.clear or any(change.features for change in news.changes)
@@ -192,7 +192,7 @@ class ControlStream:
         excess = sum(one.news.ByteSize() for one in self._unanswered) - _MOST_UNANSWERED_BYTES
         kept = []
         for one in self._unanswered:
-            if excess > 0 and one is not self._unanswered[-1] and one.is_of_obstacles():
+            if excess > 0 and one is not self._unanswered[-1] and one.has_only_obstacles():
                 excess -= one.news.ByteSize()
             else:
                 kept.append(one)
