@@ -28,7 +28,7 @@ Agent PapersAgent(std::string label) {
   return agent;
 }
 
-absl::StatusOr<std::vector<std::string>> Train(Scratch& scratch, const v1::Mdp& world,
+absl::StatusOr<std::vector<std::string>> Train(TemporaryResources& scratch, const v1::Mdp& world,
                                                const v1::Reward& written,
                                                const std::vector<Agent>& agents) {
   v1::ProxyReward message;

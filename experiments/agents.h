@@ -9,7 +9,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/shell/flags.h"
-#include "client/cli/shell/scratch.h"
+#include "client/cli/shell/temporary_resources.h"
 #include "ird/v1/posterior.pb.h"
 #include "ird/v1/reward.pb.h"
 
@@ -50,7 +50,7 @@ struct Agent {
 Agent PapersAgent(std::string label);
 
 // Each agent's posterior, or "" for one that infers nothing. Agents that infer alike share one.
-absl::StatusOr<std::vector<std::string>> Train(Scratch& scratch, const v1::Mdp& world,
+absl::StatusOr<std::vector<std::string>> Train(TemporaryResources& scratch, const v1::Mdp& world,
                                                const v1::Reward& written,
                                                const std::vector<Agent>& agents);
 

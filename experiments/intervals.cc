@@ -4,7 +4,7 @@
 
 #include "client/cli/shell/command.h"
 #include "client/cli/shell/output.h"
-#include "client/cli/shell/scratch.h"
+#include "client/cli/shell/temporary_resources.h"
 #include "experiments/estimates.h"
 #include "experiments/findings.h"
 #include "experiments/trials.h"
@@ -84,7 +84,7 @@ class Intervals : public Command {
       (*written.mutable_weights()->mutable_values())[name] =
           truth[name] * std::exp(error * std::normal_distribution()(engine));
     }
-    Scratch scratch(client);
+    TemporaryResources scratch(client);
     IRD_ASSIGN_OR_RETURN(const std::string mdp, scratch.Store(DrawWorld(engine)));
     IRD_ASSIGN_OR_RETURN(const std::string proxy, scratch.Store(mdp, written));
     v1::InferenceOptions options;

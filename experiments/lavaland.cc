@@ -4,7 +4,7 @@
 
 #include "client/cli/shell/command.h"
 #include "client/cli/shell/output.h"
-#include "client/cli/shell/scratch.h"
+#include "client/cli/shell/temporary_resources.h"
 #include "experiments/agents.h"
 #include "experiments/blacklist.h"
 #include "experiments/estimates.h"
@@ -85,7 +85,7 @@ class LavalandExperiment : public Command {
     const int stream = designer * std::ssize(kConditions) + static_cast<int>(condition);
     Lavaland land(condition, side_, EngineFor(seed_, stream));
     Engine dice = EngineFor(~seed_, stream);
-    Scratch scratch(client);
+    TemporaryResources scratch(client);
     const LavalandMap training = land.DrawMap(/*with_lava=*/false);
     const Blacklist blacklist(training.mdp);
     IRD_ASSIGN_OR_RETURN(const std::vector<std::string> posteriors,

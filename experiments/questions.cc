@@ -4,7 +4,7 @@
 
 #include "client/cli/shell/command.h"
 #include "client/cli/shell/output.h"
-#include "client/cli/shell/scratch.h"
+#include "client/cli/shell/temporary_resources.h"
 #include "experiments/estimates.h"
 #include "experiments/findings.h"
 #include "experiments/trials.h"
@@ -117,7 +117,7 @@ class QuestionsExperiment : public Command {
   absl::Status RunDesigner(const Client& client, int designer, Arm arm,
                            std::vector<Score>& scores) const {
     Engine engine = EngineFor(seed_, designer);
-    Scratch scratch(client);
+    TemporaryResources scratch(client);
     v1::ProxyReward written;
     *written.mutable_weights() = TrueWeights(kKnownTerrains);
     IRD_ASSIGN_OR_RETURN(const std::string training, scratch.Store(DrawWorld(false, engine)));

@@ -67,7 +67,7 @@ class TasksExperiment : public Command {
                      truth = WeightsOf(task, 0, engine);
     const v1::Mdp training = task.draw(false, engine).mdp;
     const Blacklist blacklist(training);
-    Scratch scratch(client);
+    TemporaryResources scratch(client);
     IRD_ASSIGN_OR_RETURN(const std::vector<std::string> posteriors,
                          Train(scratch, training, proxy, agents_));
     for (int test = 0; test < 2 * worlds_; ++test) {

@@ -54,9 +54,11 @@ absl::StatusOr<v1::Policy> ReadPolicy(const std::filesystem::path& file, int sta
   IRD_ASSIGN_OR_RETURN(std::string bytes, read(file));
   if (HasExtension(file, ".csv")) {
     std::vector<std::string> header;
-    IRD_ASSIGN_OR_RETURN(const Array rows, ParseCsv(file, bytes, Gaps::kRefused, &header));
-    if (!ParseNumber(header.front()))
-      return FromRows(file, header, rows, state_count, action_count);
+    const absl::StatusOr<Array> rows = ParseCsv(file, bytes, Gaps::kRefused, &header);
+    if (!header.empty() && !ParseNumber(header.front())) {
+      IRD_RETURN_IF_ERROR(rows.status());
+      return FromRows(file, header, *rows, state_count, action_count);
+    }
   }
   IRD_ASSIGN_OR_RETURN(
       const Array array,

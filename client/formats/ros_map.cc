@@ -185,17 +185,24 @@ absl::StatusOr<OccupancyMap> ReadRosMap(Node root, const FileReader& read,
 
 absl::Status WriteRosMap(const std::filesystem::path& file, const OccupancyMap& map) {
   const std::filesystem::path image = std::filesystem::path(file).replace_extension(".pgm");
+  constexpr char kHeading[] = "# A mask for Nav2's keep-out filter, written by ird.\n";
+  // A slip of the name must not cost the user the map itself.
+  for (const std::filesystem::path& old : {file, image}) {
+    std::error_code error;
+    if (std::filesystem::file_size(old, error) > 0 && !error &&
+        !absl::StartsWith(ReadFile(file).value_or(""), kHeading))
+      return Invalid(Place(old), "exists, and is not a mask that ird wrote; choose another name");
+  }
   std::string pixels = absl::StrCat("P5\n", map.width, " ", map.height, "\n255\n");
   for (const int8_t level : map.cells) pixels += static_cast<char>(255 - (level * 255 + 50) / 100);
   IRD_RETURN_IF_ERROR(WriteFile(image, pixels));
   const v1::Pose& origin = map.frame.origin();
   return WriteFile(
-      file,
-      absl::StrFormat(
-          "image: '%s'\nmode: scale\nresolution: %.15g\norigin: [%.15g, %.15g, %.15g]\nnegate: 0\n"
-          "occupied_thresh: 1.0\nfree_thresh: 0.0\n",
-          absl::StrReplaceAll(image.filename().native(), {{"'", "''"}}), map.frame.resolution(),
-          origin.x(), origin.y(), origin.yaw()));
+      file, absl::StrFormat("%simage: '%s'\nmode: scale\nresolution: %.15g\norigin: [%.15g, %.15g, "
+                            "%.15g]\nnegate: 0\n"
+                            "occupied_thresh: 1.0\nfree_thresh: 0.0\n",
+                            kHeading, absl::StrReplaceAll(image.filename().native(), {{"'", "''"}}),
+                            map.frame.resolution(), origin.x(), origin.y(), origin.yaw()));
 }
 
 std::vector<int8_t> Resample(const OccupancyMap& mask, const OccupancyMap& map) {

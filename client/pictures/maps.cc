@@ -142,6 +142,7 @@ class MapView {
 
   void DrawArea(const Area& area) {
     const std::vector<Point> corners = CornersOf(area);
+    if (corners.empty()) return;
     const Colour colour = area.is_encounter ? kUnfamiliar : kInk;
     canvas_.Polygon(corners, colour, 0.25);
     canvas_.Line(corners, colour, 1.5);
@@ -150,6 +151,7 @@ class MapView {
   // Draws the label above the area, or inside it at the top edge of the map.
   void DrawLabel(const Area& area) {
     const std::vector<Point> corners = CornersOf(area);
+    if (corners.empty()) return;
     const Font font{.size = 11, .bold = true, .colour = area.is_encounter ? kUnfamiliar : kInk};
     const auto [left, right] = std::ranges::minmax(corners, {}, &Point::x);
     const double half = std::min(canvas_.Measure(area.label, font) + 6, box_.width) / 2;
@@ -188,14 +190,28 @@ class MapView {
     return At(x, y);
   }
 
-  // The area's corners, clamped to the map, with the first repeated at the end.
+  // The corners of the part of the area that is on the map, with the first repeated at the end. It
+  // is clipped to one edge of the map at a time (Sutherland and Hodgman 1974).
   std::vector<Point> CornersOf(const Area& area) const {
-    std::vector<Point> corners;
-    for (size_t i = 0; i <= area.polygon.size(); ++i) {
-      const Point corner = At(area.polygon[i % area.polygon.size()]);
-      corners.push_back({std::clamp(corner.x, box_.x, box_.right()),
-                         std::clamp(corner.y, box_.y, box_.bottom())});
-    }
+    std::vector<Point> corners(area.polygon.size());
+    std::ranges::transform(area.polygon, corners.begin(),
+                           [&](const auto& pose) { return At(pose); });
+    const auto clip = [&](double Point::* axis, double edge, double inwards) {
+      const std::vector<Point> whole = std::exchange(corners, {});
+      for (size_t i = 0; i < whole.size(); ++i) {
+        const Point &a = whole[i], &b = whole[(i + 1) % whole.size()];
+        const double from = inwards * (a.*axis - edge), to = inwards * (b.*axis - edge);
+        if (from >= 0) corners.push_back(a);
+        if ((from >= 0) == (to >= 0)) continue;
+        const double share = from / (from - to);
+        corners.push_back({std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share)});
+      }
+    };
+    clip(&Point::x, box_.x, 1);
+    clip(&Point::x, box_.right(), -1);
+    clip(&Point::y, box_.y, 1);
+    clip(&Point::y, box_.bottom(), -1);
+    if (!corners.empty()) corners.push_back(corners.front());
     return corners;
   }
 

@@ -183,6 +183,7 @@ LaneMatrix Jumps::Move(const LaneMatrix& weights, std::vector<Random>& randoms) 
 
 Vector Jumps::Settle(const Vector& start, int64_t seed) {
   std::vector<Random> randoms;
+  randoms.reserve(kLanes);
   for (int lane = 0; lane < kLanes; ++lane) randoms.emplace_back(seed, "settling", lane);
   LaneMatrix weights = start.replicate<1, kLanes>();
   for (int move = 0; move < kSettlingMoves; ++move) weights += Move(weights, randoms);

@@ -52,8 +52,8 @@ Vector Occupancy::FeatureTotals(const Mdp& mdp) const {
   return mdp.features().rows().transpose() * KindLengths(mdp);
 }
 
-absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Context& context,
-                                 const OccupyOptions& options) {
+absl::StatusOr<Occupancy> ComputeOccupancy(const Mdp& mdp, const Policy& policy,
+                                           const Context& context, const OccupyOptions& options) {
   const auto* fixed = dynamic_cast<const DeterministicPolicy*>(&policy);
   if (mdp.is_deterministic() && mdp.initial().size() == 1 && fixed != nullptr) {
     return OccupancyOf(mdp, LikeliestPath(mdp, policy, options.first_step));

@@ -36,8 +36,9 @@ struct OccupyOptions {
 };
 
 // Runs the forward pass, in time proportional to the states that the policy can reach.
-absl::StatusOr<Occupancy> Occupy(const Mdp& mdp, const Policy& policy, const Context& context,
-                                 const OccupyOptions& options = {});
+absl::StatusOr<Occupancy> ComputeOccupancy(const Mdp& mdp, const Policy& policy,
+                                           const Context& context,
+                                           const OccupyOptions& options = {});
 
 // Collects, in order of state, each visits(state, action) whose count is above 0 and each
 // finals(state) that is above 0.

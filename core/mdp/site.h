@@ -14,6 +14,8 @@ struct Site {
   Grid grid;
   FeatureTable features;
   std::vector<std::string> layers;  // The features that were given cell by cell.
+  // By state, whether a zone has set its terrain. Empty where there are no such zones.
+  std::vector<bool> zoned;
 };
 
 }  // namespace ird

@@ -99,6 +99,8 @@ absl::StatusOr<World> WithZones(const World& world, absl::Span<const Zone> zones
   }
   IRD_ASSIGN_OR_RETURN(Site changed, changes.empty() ? site : ChangeSite(site, changes));
   changed.grid = Grid(site.grid.width(), std::move(flags), site.grid.options(), site.grid.lanes());
+  changed.zoned.resize(changes.empty() ? 0 : world.state_count());
+  for (const auto& [state, change] : changes) changed.zoned[state] = change.ground->is_terrain;
   return world.On(std::move(changed));
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "core/mdp/checks.h"
+#include "core/mdp/geometry.h"
 #include "core/mdp/limits.h"
 
 namespace ird {
@@ -84,15 +85,7 @@ absl::Status Perception::Report(const Patch& patch, std::optional<double> lifeti
   if (!site_.grid.options().frame)
     return Invalid("frame", "is in metres, but the grid has no `frame`");
   IRD_RETURN_IF_ERROR(patch.Check());
-  const double scale = patch.window.frame.resolution / site_.grid.options().frame->resolution;
-  const double covered = std::min<double>(scale * scale * patch.window.width * patch.window.height,
-                                          site_.grid.cell_count());
-  if (covered > Patch::kMostCells)
-    return Invalid("frame.resolution", "makes the patch cover ", covered,
-                   " of the map's cells; the most is ", Patch::kMostCells);
-  IRD_RETURN_IF_ERROR(
-      context.MakeRoom(sizeof(Classifier::Verdict) * patch.window.width * patch.window.height +
-                       sizeof(int32_t) * covered));
+  IRD_RETURN_IF_ERROR(MakeRoomFor(patch.window, context));
   IRD_RETURN_IF_ERROR(AdmitNames(patch.classes, "classes"));
   if (!patch.obstacles.empty())
     ReportObstacles(patch, Expiry(lifetime.value_or(options_.obstacle_lifetime)));
@@ -175,8 +168,10 @@ const Perception::Cells* Perception::CellsOf(int block) const {
   return found != blocks_.end() ? &found->second->cells : nullptr;
 }
 
-absl::Status Perception::Restore(int block, const Window& window, Cells cells) {
+absl::Status Perception::Restore(int block, const Window& window, Cells cells,
+                                 const Context& context) {
   IRD_RETURN_IF_ERROR(CheckFrame(window.frame));
+  IRD_RETURN_IF_ERROR(MakeRoomFor(window, context));
   absl::flat_hash_map<std::shared_ptr<const Ground>, std::shared_ptr<const Ground>> reread;
   for (Memory& memory : cells) {
     if (memory.ground == nullptr) continue;
@@ -232,6 +227,8 @@ const Perception::Memory& Perception::Get(int state) const {
 
 void Perception::Set(int state, Memory memory) {
   if (site_.grid.Is(state, Grid::kBlocked)) return;
+  if (memory.ground != nullptr && HidesZone(state, *memory.ground))
+    memory = {.blocked_until = memory.blocked_until};
   const auto [index, place] = Locate(state);
   if (memory.empty() && !blocks_.contains(index)) return;
   std::unique_ptr<Block>& block = blocks_[index];
@@ -252,6 +249,30 @@ void Perception::Set(int state, Memory memory) {
   block->count += int{known.empty()} - int{memory.empty()};
   known = std::move(memory);
   if (block->count == 0) blocks_.erase(index);
+}
+
+// A designer marks what robots cannot see for themselves, such as oil that looks like concrete. So
+// sensed terrain replaces a zone's only to tell of another hazard.
+bool Perception::HidesZone(int state, const Ground& ground) const {
+  return !site_.zoned.empty() && site_.zoned[state] && ground.is_terrain &&
+         std::ranges::all_of(ground.features, [&](const auto& feature) {
+           return options_.classes.priced.contains(feature.first);
+         });
+}
+
+absl::Status Perception::MakeRoomFor(const Window& window, const Context& context) const {
+  const double scale = window.frame.resolution / Resolution(site_.grid);
+  const auto on_map = [&](double area) {
+    return std::min<double>(scale * scale * area, site_.grid.cell_count());
+  };
+  const double area = 1.0 * window.width * window.height, covered = on_map(area);
+  if (covered > Patch::kMostCells)
+    return Invalid("frame.resolution", "makes the patch cover ", covered,
+                   " of the map's cells; the most is ", Patch::kMostCells);
+  // ForEachOverlap indexes the bounding box, which is largest at 45 degrees.
+  const double bounds = on_map(std::pow(window.width + window.height, 2) / 2);
+  return context.MakeRoom(sizeof(Classifier::Verdict) * area + sizeof(Memory) * covered +
+                          sizeof(int32_t) * bounds);
 }
 
 double Perception::Expiry(double lifetime) const {

@@ -62,7 +62,7 @@ class Perception {
   Window WindowOf(int block) const;
   const Cells* CellsOf(int block) const;  // Null if nothing is remembered there.
   // Restores a saved block, which may have been saved on another map or under other class rules.
-  absl::Status Restore(int block, const Window& window, Cells cells);
+  absl::Status Restore(int block, const Window& window, Cells cells, const Context& context);
 
  private:
   struct Block {
@@ -76,6 +76,8 @@ class Perception {
   int StateAt(int block, int place) const;
   const Memory& Get(int state) const;
   void Set(int state, Memory memory);
+  bool HidesZone(int state, const Ground& ground) const;
+  absl::Status MakeRoomFor(const Window& window, const Context& context) const;
   double Expiry(double lifetime) const;
   absl::Status AdmitNames(const std::vector<std::string>& names, absl::string_view field);
   // The most by which any class differs from the map's.

@@ -90,7 +90,7 @@ absl::StatusOr<Explanation> Explain(const Mdp& mdp, const RewardModel& model, co
                                     const Context& context) {
   const FeatureTable& features = mdp.features();
   IRD_ASSIGN_OR_RETURN(const SampleRewards rewards,
-                       model.In(mdp).BySample(features.distinct(), context));
+                       model.ForEpisodes(mdp).BySample(features.distinct(), context));
   const Vector mean_reward = (rewards.rows * rewards.weights.colwise().mean().transpose()).array() -
                              rewards.offsets.mean();
   IRD_ASSIGN_OR_RETURN(Plan bold, PlanLiterally(mdp, features.Tabulate(mean_reward), context));

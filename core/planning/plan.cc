@@ -20,7 +20,7 @@ absl::StatusOr<Plan> MaximizeReward(const Mdp& mdp, const RewardTable& reward,
   const auto attempt = [&](double penalty) -> absl::StatusOr<const Occupancy*> {
     plan = {};  // So that only one policy is in memory.
     IRD_ASSIGN_OR_RETURN(Optimum optimum, touches.Solve(reward, penalty, context));
-    IRD_ASSIGN_OR_RETURN(plan.occupancy, Occupy(mdp, *optimum.policy, context));
+    IRD_ASSIGN_OR_RETURN(plan.occupancy, ComputeOccupancy(mdp, *optimum.policy, context));
     plan.policy = std::move(optimum.policy);
     plan.objective = touches.empty() ? optimum.value : plan.occupancy.Total(mdp, reward);
     return &plan.occupancy;
@@ -98,7 +98,7 @@ absl::StatusOr<Plan> PlanLiterally(const Mdp& mdp, const RewardTable& reward,
 
 absl::StatusOr<Path> PathAsIfFamiliar(const Mdp& mdp, const RewardModel& anywhere,
                                       const Context& context) {
-  const RewardModel model = anywhere.In(mdp);
+  const RewardModel model = anywhere.ForEpisodes(mdp);
   IRD_ASSIGN_OR_RETURN(Assessment assessment, model.Assess(mdp.features().distinct(), context));
   IRD_ASSIGN_OR_RETURN(Plan plan,
                        PlanAsIfFamiliar(mdp, std::move(assessment), model.BestReward(), context));
@@ -107,7 +107,7 @@ absl::StatusOr<Path> PathAsIfFamiliar(const Mdp& mdp, const RewardModel& anywher
 
 absl::StatusOr<Plan> PlanCautiously(const Mdp& mdp, const RewardModel& anywhere,
                                     const Context& context) {
-  const RewardModel model = anywhere.In(mdp);
+  const RewardModel model = anywhere.ForEpisodes(mdp);
   if (mdp.site() != nullptr) IRD_RETURN_IF_ERROR(model.CheckLayers(*mdp.site()));
   IRD_ASSIGN_OR_RETURN(Assessment assessment, model.Assess(mdp.features().distinct(), context));
   IRD_RETURN_IF_ERROR(context.MakeRoom(mdp.table_bytes()));

@@ -75,7 +75,7 @@ absl::StatusOr<Score> ScoreOccupancy(const Mdp& mdp, const RewardModel& model,
                                      const Occupancy& occupancy, const Context& context) {
   if (mdp.site() != nullptr) IRD_RETURN_IF_ERROR(model.CheckLayers(*mdp.site()));
   const FeatureRows& rows = mdp.features().distinct();
-  IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.In(mdp).BySample(rows, context));
+  IRD_ASSIGN_OR_RETURN(const SampleRewards rewards, model.ForEpisodes(mdp).BySample(rows, context));
   const Vector returns = rewards.Returns(occupancy.KindLengths(mdp));
   Score score{SpreadOf(returns), Cvar(returns, model.risk().alpha)};
   if (!model.risk().fence) return score;

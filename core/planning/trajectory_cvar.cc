@@ -71,7 +71,8 @@ class ColumnGeneration {
   }
 
   absl::Status Add(Column column) {
-    IRD_ASSIGN_OR_RETURN(column.occupancy, Occupy(mdp_, *column.optimum.policy, context_));
+    IRD_ASSIGN_OR_RETURN(column.occupancy,
+                         ComputeOccupancy(mdp_, *column.optimum.policy, context_));
     const Vector returns = rewards_.Returns(column.occupancy.KindLengths(mdp_));
     returns_.conservativeResize(returns_.rows() + 1, Eigen::NoChange);
     returns_.bottomRows(1) =
@@ -90,7 +91,8 @@ class ColumnGeneration {
       if (share == 0) continue;
       if (column.optimum.policy == nullptr) {
         IRD_ASSIGN_OR_RETURN(column.optimum, Solve(column));
-        IRD_ASSIGN_OR_RETURN(column.occupancy, Occupy(mdp_, *column.optimum.policy, context_));
+        IRD_ASSIGN_OR_RETURN(column.occupancy,
+                             ComputeOccupancy(mdp_, *column.optimum.policy, context_));
       }
       parts.push_back({column.optimum.policy, share});
       for (const auto& [state, action, count, weight] : column.occupancy.visits) {

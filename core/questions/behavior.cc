@@ -33,13 +33,13 @@ class Traveler {
   // FAILED_PRECONDITION where the trip cannot be made.
   absl::StatusOr<Behavior> Travel(const Trip& trip, const Context& context) const {
     IRD_ASSIGN_OR_RETURN(Route route, router_->Find(SensedMap(map()), trip, context));
-    if (route.obstacle) return absl::FailedPreconditionError(route.obstacle->message);
+    if (route.failure) return absl::FailedPreconditionError(route.failure->message);
     // A route always arrives, but the agent that the answer is about stays wherever it is paid to.
     double stay = 0;
     if (const std::optional<int> camp = NearestEarning(trip.start.state)) {
       IRD_ASSIGN_OR_RETURN(Route way,
                            router_->Find(SensedMap(map()), {trip.start, *camp}, context));
-      if (!way.obstacle) stay = kStayPerLength * std::exchange(route, std::move(way)).length;
+      if (!way.failure) stay = kStayPerLength * std::exchange(route, std::move(way)).length;
     }
     Vector totals = stay * FeaturesAt(route.states.back());
     for (size_t i = 0; i + 1 < route.states.size(); ++i) {
@@ -193,16 +193,15 @@ absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Sit
     IRD_ASSIGN_OR_RETURN(Traveler traveler, std::move(result));
     travelers.push_back(std::move(traveler));
   }
-  std::vector<Behavior> best;
+  std::vector<Behavior> asked, best;
   if (trip) {
-    IRD_ASSIGN_OR_RETURN(best, TravelAll(travelers, *trip, context));
+    IRD_ASSIGN_OR_RETURN(asked, TravelAll(travelers, *trip, context));
     const auto shows_dispute = [&](const Behavior& behavior) {
       return !behavior.camps && std::ranges::any_of(behavior.states, [&](int state) {
         return IsDisputed(travelers, state);
       });
     };
-    if (std::ranges::any_of(best, shows_dispute)) return best;
-    best.clear();
+    if (std::ranges::any_of(asked, shows_dispute)) return asked;
   }
   for (const Trip& proposal : ProposeTrips(travelers)) {
     absl::StatusOr<std::vector<Behavior>> behaviors = TravelAll(travelers, proposal, context);
@@ -213,6 +212,7 @@ absl::StatusOr<std::vector<Behavior>> ShowRoutes(const std::shared_ptr<const Sit
     }
     if (DistinctCount(best) == choices.rows()) break;
   }
+  if (best.empty()) best = std::move(asked);
   if (best.empty()) return Invalid("robot_radius", radius, " leaves no room on this site");
   return best;
 }

@@ -60,7 +60,8 @@ absl::StatusOr<std::vector<int>> KeepConsistentWithAgent(const std::vector<int>&
     const RewardTable reward =
         features.Tabulate(features.rows() * weights.row(candidate).transpose());
     IRD_ASSIGN_OR_RETURN(const Optimum optimum, ValueIteration(mdp, reward, context));
-    IRD_ASSIGN_OR_RETURN(const Occupancy occupancy, Occupy(mdp, *optimum.policy, context));
+    IRD_ASSIGN_OR_RETURN(const Occupancy occupancy,
+                         ComputeOccupancy(mdp, *optimum.policy, context));
     const Eigen::ArrayXd shown = occupancy.FeatureTotals(mdp)(unfamiliar);
     const Eigen::ArrayXd meant = totals(candidate, unfamiliar);
     if (((meant - shown).abs() <= 0.01 * step + 0.25 * shown.abs()).all())

@@ -237,7 +237,7 @@ Cause Fence::JudgeWithoutEllipsoid(double* row, Role role) const {
   bool blank = true;
   for (int f = 0; f < width; ++f) {
     const Cause own = JudgeValue(f, row[f], role);
-    cause = Foremost(cause, own);
+    cause = FirstCause(cause, own);
     if (row[f] < 0 && region.low[f] == 0) row[f] = 0;
     blank &= row[f] == 0;
   }

@@ -37,7 +37,7 @@ enum class Cause : uint8_t {
 };
 
 // Returns whichever cause comes first in that order, ignoring kNone.
-constexpr Cause Foremost(Cause a, Cause b) {
+constexpr Cause FirstCause(Cause a, Cause b) {
   return a == Cause::kNone || (b != Cause::kNone && b < a) ? b : a;
 }
 

@@ -15,7 +15,7 @@ constexpr size_t kMostFeatures = 4;
 
 }  // namespace
 
-Hazard SurveyHazard(const Grid& grid, int state, absl::FunctionRef<const Reason*(int)> why) {
+Hazard DescribeHazard(const Grid& grid, int state, absl::FunctionRef<const Reason*(int)> why) {
   Hazard hazard{*why(state)};
   const Eigen::Affine2d to_zone = ToZoneCoordinates(grid);
   std::vector<int> cells = {state};

@@ -19,7 +19,7 @@ struct Hazard {
 // Flood-fills from `state` over the cells that are unfamiliar for the same features. Of a very
 // large stretch it covers only the nearest cells. `why` returns null for a familiar state, and its
 // results must outlast the call.
-Hazard SurveyHazard(const Grid& grid, int state, absl::FunctionRef<const Reason*(int)> why);
+Hazard DescribeHazard(const Grid& grid, int state, absl::FunctionRef<const Reason*(int)> why);
 
 // Keeps only the `grounds` with the least and the most of the first few `features`. An answer that
 // makes those familiar has very likely made the rest familiar too.

@@ -58,7 +58,7 @@ void Reason::Merge(const Reason& other) {
   if (adds && !IsGeometric(cause == other.cause ? cause : Cause::kNone)) {
     absl::StrAppend(&text, text.empty() ? "" : ", ", other.text);
   }
-  cause = Foremost(cause, other.cause);
+  cause = FirstCause(cause, other.cause);
 }
 
 Vector SampleRewards::Cvar(double alpha) const { return CvarOfRows(rows, weights, offsets, alpha); }
@@ -84,7 +84,7 @@ absl::StatusOr<RewardModel> RewardModel::Create(std::shared_ptr<const Belief> be
   return model;
 }
 
-RewardModel RewardModel::In(const Mdp& mdp) const {
+RewardModel RewardModel::ForEpisodes(const Mdp& mdp) const {
   RewardModel model = *this;
   if (mdp.terminals().empty() || risk_.baseline == Baseline::kNone) return model;
   const double discount = mdp.discount();
@@ -143,7 +143,7 @@ RewardModel::Reading RewardModel::Read(const FeatureRows& rows, int first, int c
     reading.other_features.push_back(f);
     const Cause cause = fence.IsForbidden(rows.names[f]) ? Cause::kForbidden : Cause::kUnseen;
     for (int row = 0; row < count; ++row) {
-      if (values(row, f) != 0) reading.causes[row] = Foremost(reading.causes[row], cause);
+      if (values(row, f) != 0) reading.causes[row] = FirstCause(reading.causes[row], cause);
     }
   }
   reading.others = values(kAll, reading.other_features).cwiseSign();
@@ -151,7 +151,7 @@ RewardModel::Reading RewardModel::Read(const FeatureRows& rows, int first, int c
   for (int row = 0; row < count; ++row) {
     Cause& cause = reading.causes[row];
     const bool complete = rows.is_complete(first + row);
-    if (!complete) cause = Foremost(cause, Cause::kNoData);
+    if (!complete) cause = FirstCause(cause, Cause::kNoData);
     if (!complete || cause == Cause::kUnclassified) reading.blind[row] = 1;
     if (cause != Cause::kNone && training.constant_is_free) {
       const double rest = 1 - reading.known.row(row).dot(training.constant);

@@ -57,7 +57,7 @@ class RewardModel {
   // subtracted at every step from an episode's end to the horizon, as in an absorbing state with no
   // features. So the baseline makes ending neither more nor less attractive. Rewards are then
   // measured from that absorbing state's.
-  RewardModel In(const Mdp& mdp) const;
+  RewardModel ForEpisodes(const Mdp& mdp) const;
 
   const std::shared_ptr<const Belief>& belief() const { return belief_; }
   const Risk& risk() const { return risk_; }

@@ -79,12 +79,12 @@ std::vector<TerrainUse> UseOfTerrain(const SensedMap& map, const Route& route) {
   return uses;
 }
 
-std::optional<Pinch> LeastClearance(const SensedMap& map, const Plane<float>& clearances,
-                                    const Route& route) {
+std::optional<TightestSpot> LeastClearance(const SensedMap& map, const Plane<float>& clearances,
+                                           const Route& route) {
   const int state =
       std::ranges::min(route.states, {}, [&](int one) { return clearances.values[one]; });
   if (clearances.values[state] >= kMostClearance) return std::nullopt;
-  return Pinch{clearances.values[state] - map.base().footprint().radius, state};
+  return TightestSpot{clearances.values[state] - map.base().footprint().radius, state};
 }
 
 std::vector<Detour> FindDetours(const SensedMap& map, const Route& route, const Route& direct) {

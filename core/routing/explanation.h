@@ -29,13 +29,13 @@ struct Detour {
 // The length and cost of `route` on each terrain, longest first.
 std::vector<TerrainUse> UseOfTerrain(const SensedMap& map, const Route& route);
 
-struct Pinch {
+struct TightestSpot {
   double clearance = 0;  // Between the robot and a wall, a keep-out zone or unfamiliar ground.
   int state = 0;
 };
 // The route's tightest spot, or nullopt if no such cell is within kMostClearance of the route.
-std::optional<Pinch> LeastClearance(const SensedMap& map, const Plane<float>& clearances,
-                                    const Route& route);
+std::optional<TightestSpot> LeastClearance(const SensedMap& map, const Plane<float>& clearances,
+                                           const Route& route);
 
 // `direct` is the same trip for a robot that heeds only walls.
 std::vector<Detour> FindDetours(const SensedMap& map, const Route& route, const Route& direct);

@@ -12,8 +12,9 @@ using Polyline = std::vector<Point>;
 
 // The cell that contains `point`, or the nearest cell if the point is off the map.
 inline Cell CellAt(const Grid& grid, const Point& point) {
-  return {std::clamp(static_cast<int>(point.x() + 0.5), 0, grid.width() - 1),
-          std::clamp(static_cast<int>(point.y() + 0.5), 0, grid.height() - 1)};
+  const Point from_corner = point + Point(0.5, 0.5);
+  return {std::clamp(static_cast<int>(from_corner.x()), 0, grid.width() - 1),
+          std::clamp(static_cast<int>(from_corner.y()), 0, grid.height() - 1)};
 }
 
 // The weight at `point`, interpolated bilinearly between the four nearest cell centres.

@@ -24,7 +24,8 @@ double DistanceToPiece(const Point& point, const Point& from, const Point& to) {
 
 }  // namespace
 
-void Navigator::Aim(Trip trip, std::shared_ptr<const GoalField> field, const Progress& progress) {
+void Navigator::SetTrip(Trip trip, std::shared_ptr<const GoalField> field,
+                        const Progress& progress) {
   trip_ = std::move(trip);
   field_ = std::move(field);
   progress_.via_passed = std::clamp<int>(progress.via_passed, 0, trip_.via.size());
@@ -119,7 +120,7 @@ Navigator::Guidance Navigator::Follow(size_t next, Route ahead, int moves) const
   ahead.remaining_costs = {route.remaining_costs[reached_]};
   ahead.escape_moves = std::max<int>(route.escape_moves - reached_, 0);
   return {std::move(ahead), end == route.states.size() && !waiting_,
-          route.obstacle ? &route : nullptr};
+          route.failure ? &route : nullptr};
 }
 
 std::optional<Navigator::Guidance> Navigator::Guide(int moves) {
@@ -145,10 +146,10 @@ std::optional<Navigator::Guidance> Navigator::Guide(int moves) {
     // There was no way at the last Replan, and a move as small as pose noise does not warrant
     // another.
     const bool same = fresh_ || state == trip_.start.state ||
-                      (drivable() && route_->obstacle->kind != Obstacle::Kind::kBadStart &&
+                      (drivable() && route_->failure->kind != RouteFailure::Kind::kBadStart &&
                        map_.square(state).marks == 0 && map_.square(trip_.start.state).marks == 0 &&
                        Distance(*here_, trip_.start) < map_.base().footprint().radius);
-    return same ? std::optional(Guidance{.hindered = &*route_}) : std::nullopt;
+    return same ? std::optional(Guidance{.failed_route = &*route_}) : std::nullopt;
   }
 
   const size_t nearest = fresh_ ? 0 : NearestWaypoint();
@@ -196,27 +197,27 @@ absl::Status Navigator::Replan(const Context& context) {
   const double moved = Distance(*here_, trip_.start);
   trip_.start = progress_.came_from ? Place(*progress_.came_from) : *here_;
   Hints hints{.field = field_.get()};
-  if (old && drivable() && !old->obstacle) {
+  if (old && drivable() && !old->failure) {
     hints.current = &*old;
     hints.progress = reached_;
   }
   // The search of the cells is skipped only for a robot that had no way and has not moved since.
-  const bool stuck = old && old->obstacle && old->states.empty() &&
-                     old->obstacle->kind == Obstacle::Kind::kNoWay &&
+  const bool stuck = old && old->failure && old->states.empty() &&
+                     old->failure->kind == RouteFailure::Kind::kNoWay &&
                      moved < map_.base().footprint().radius;
   stuck_replans_ = stuck ? (stuck_replans_ + 1) % kReplansPerCellSearch : 0;
-  if (stuck_replans_ > 0) hints.hindered = &*old;
+  if (stuck_replans_ > 0) hints.failed_route = &*old;
   IRD_ASSIGN_OR_RETURN(Route route, router_->Find(map_, trip_, context, hints));
 
   // What stands on the goal may be gone by the time that the robot comes.
-  const bool occupied = route.obstacle && route.obstacle->kind == Obstacle::Kind::kBadGoal &&
+  const bool occupied = route.failure && route.failure->kind == RouteFailure::Kind::kBadGoal &&
                         (map_.base().square(trip_.goal.state).marks & kBarredMarks) == 0;
   waiting_ = false;
   if (occupied && map_.grid().options().frame && Distance(*here_, trip_.goal) > WaitingDistance()) {
     Trip near = trip_;
     near.goal_tolerance = WaitingDistance() - 1;
     IRD_ASSIGN_OR_RETURN(Route approach, router_->Find(map_, near, context, hints));
-    waiting_ = !approach.obstacle;
+    waiting_ = !approach.failure;
     if (waiting_) route = std::move(approach);
   }
   if (progress_.came_from) LeadBack(route);

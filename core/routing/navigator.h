@@ -17,8 +17,8 @@ class Navigator {
     // The route from the robot's cell on. It has no states if the robot has no way forward. Of its
     // measures, only the first remaining cost and the escape moves are set.
     Route ahead;
-    bool ends = false;                // Whether `ahead` reaches the route's last waypoint.
-    const Route* hindered = nullptr;  // The whole route, if it has an obstacle.
+    bool ends = false;                    // Whether `ahead` reaches the route's last waypoint.
+    const Route* failed_route = nullptr;  // The whole route, if it has an obstacle.
   };
 
   // What a robot has done that its position does not show.
@@ -38,8 +38,8 @@ class Navigator {
   const Progress& progress() const { return progress_; }
 
   // Starts a new trip, ignoring `trip.start`. `field` is the goal field for `trip.goal`, or null.
-  void Aim(Trip trip, std::shared_ptr<const GoalField> field,
-           const Progress& progress = {0, std::nullopt});
+  void SetTrip(Trip trip, std::shared_ptr<const GoalField> field,
+               const Progress& progress = {0, std::nullopt});
   absl::Status Apply(const CellChanges& changes, const Context& context);
 
   void MoveTo(const Place& place);

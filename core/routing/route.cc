@@ -60,8 +60,8 @@ Route Measure(const SensedMap& map, Route route, bool allow_unfamiliar) {
           map.has_fence() ? FindFenceCrossing(map, states, route.escape_moves) : std::nullopt) {
     for (const int32_t cell : crossing->cells) route.unfamiliar.Merge(map.Why(cell));
     if (!allow_unfamiliar) {
-      route.obstacle = {
-          Obstacle::Kind::kUnfamiliar,
+      route.failure = {
+          RouteFailure::Kind::kUnfamiliar,
           absl::StrCat("every way to the goal enters unfamiliar ground: ", route.unfamiliar.text,
                        ", first in ", Describe(map.grid(), crossing->cells.front())),
           crossing->cells.front()};

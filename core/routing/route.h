@@ -21,7 +21,7 @@ struct Trip {
 };
 
 // Why a route does not reach its goal.
-struct Obstacle {
+struct RouteFailure {
   enum class Kind { kBadStart, kBadVia, kBadGoal, kNoWay, kUnfamiliar };
 
   Kind kind = Kind::kNoWay;
@@ -41,7 +41,7 @@ struct Route {
   double length = 0;                    // In cells.
   int escape_moves = 0;
   Reason unfamiliar;  // Why the ground that the route enters, or would have to, is unfamiliar.
-  std::optional<Obstacle> obstacle;
+  std::optional<RouteFailure> failure;
 
   Point PointAt(const Grid& grid, size_t index) const {
     return points.empty() ? PointOf(grid, states[index]) : points[index];

@@ -23,8 +23,8 @@ absl::string_view WhyBarred(uint8_t marks) {
   return "is nearer to a keep-out zone than the robot's radius";
 }
 
-Route Barred(const SensedMap& map, Obstacle::Kind kind, int state) {
-  return {.obstacle = Obstacle{
+Route Barred(const SensedMap& map, RouteFailure::Kind kind, int state) {
+  return {.failure = RouteFailure{
               kind,
               absl::StrCat(Describe(map.grid(), state), " ", WhyBarred(map.square(state).marks)),
               state}};
@@ -43,8 +43,8 @@ Route NoWay(const SensedMap& map, int from, int to, int nearest) {
                     grid.has_lanes() ? " or one-way ground" : "", " let it come no nearer than ",
                     Describe(grid, nearest));
   }
-  return {.obstacle =
-              Obstacle{Obstacle::Kind::kNoWay, std::move(message), nearest < 0 ? from : nearest}};
+  return {.failure = RouteFailure{RouteFailure::Kind::kNoWay, std::move(message),
+                                  nearest < 0 ? from : nearest}};
 }
 
 int NearestTo(const Grid& grid, int goal, absl::Span<const int32_t> states) {
@@ -70,11 +70,14 @@ std::optional<int> NearestWithout(const SensedMap& map, const Place& place, doub
   };
   for (int ring = 1; ring < std::min<double>(tolerance + 1, std::max(grid.width(), grid.height()));
        ++ring) {
-    for (int i = -ring; i < ring; ++i) {
-      consider(i, -ring);
-      consider(ring, i);
-      consider(-i, ring);
-      consider(-ring, -i);
+    // Only the sides that cross the map, so that a long, narrow one costs no more than its area.
+    for (const int side : {-ring, ring}) {
+      const bool has_row = grid.Contains({0, centre.y + side});
+      const int right = std::min(ring, grid.width() - 1 - centre.x);
+      for (int x = std::max(-ring, -centre.x); has_row && x <= right; ++x) consider(x, side);
+      const bool has_column = grid.Contains({centre.x + side, 0});
+      const int bottom = std::min(ring, grid.height() - 1 - centre.y);
+      for (int y = std::max(-ring, -centre.y); has_column && y <= bottom; ++y) consider(side, y);
     }
   }
   return nearest;
@@ -120,7 +123,7 @@ class Router::Attempt {
     for (size_t leg = 0; leg < stops_.size(); ++leg) {
       IRD_ASSIGN_OR_RETURN(legs.emplace_back(), FindLeg(leg));
       if (!legs.back().empty()) continue;
-      if (nearest_ < 0) return *hints_.hindered;
+      if (nearest_ < 0) return *hints_.failed_route;
       return NoWay(map_, leg == 0 ? start : stops_[leg - 1].state, stops_[leg].state, nearest_);
     }
     Route route;
@@ -148,7 +151,7 @@ class Router::Attempt {
   // its tolerance, to a cell where the robot may be.
   std::optional<Route> CheckEnds() {
     if ((map_.square(trip_.start.state).marks & kWall) != 0)
-      return Barred(map_, Obstacle::Kind::kBadStart, trip_.start.state);
+      return Barred(map_, RouteFailure::Kind::kBadStart, trip_.start.state);
     Place& goal = stops_.back();
     if ((map_.square(goal.state).marks & shunned()) != 0) {
       if (const auto near = NearestWithout(map_, goal, trip_.goal_tolerance, shunned()))
@@ -156,10 +159,10 @@ class Router::Attempt {
     }
     for (size_t i = 0; i < stops_.size(); ++i) {
       if ((map_.square(stops_[i].state).marks & kBarredMarks) == 0) continue;
-      Route refusal =
-          Barred(map_, i + 1 < stops_.size() ? Obstacle::Kind::kBadVia : Obstacle::Kind::kBadGoal,
-                 stops_[i].state);
-      refusal.obstacle->via = static_cast<int>(i);
+      Route refusal = Barred(
+          map_, i + 1 < stops_.size() ? RouteFailure::Kind::kBadVia : RouteFailure::Kind::kBadGoal,
+          stops_[i].state);
+      refusal.failure->via = static_cast<int>(i);
       return refusal;
     }
     return std::nullopt;
@@ -177,7 +180,8 @@ class Router::Attempt {
     if (drivable() && IsOpen(from) && IsOpen(stop.state)) {
       IRD_ASSIGN_OR_RETURN(Polyline line, SearchBlocks(map_, grid_.CellOf(from),
                                                        grid_.CellOf(stop.state), context_));
-      if (!line.empty() || (hints_.hindered != nullptr && map_.base().steering()->block_side() > 1))
+      if (!line.empty() ||
+          (hints_.failed_route != nullptr && map_.base().steering()->block_side() > 1))
         return line;
     }
     const bool last = leg + 1 == stops_.size();

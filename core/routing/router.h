@@ -21,7 +21,7 @@ struct Hints {
   size_t progress = 0;
   // The last result, if it was that no way is open. If the block search again finds none, Find
   // returns this route without searching the cells.
-  const Route* hindered = nullptr;
+  const Route* failed_route = nullptr;
 };
 
 class Router {

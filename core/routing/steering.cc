@@ -59,8 +59,8 @@ class SummedAreaTable {
 }  // namespace
 
 Steering::Steering(double radius, double margin, double typical_rate)
-    : radius_(std::min<double>(radius, kMostClearance / 4)),
-      margin_(std::clamp<double>(margin, 1e-3, kMostClearance / 4)),
+    : radius_(std::min<double>(radius, kMostClearance / 4.0)),
+      margin_(std::clamp<double>(margin, 1e-3, kMostClearance / 4.0)),
       typical_rate_(typical_rate),
       reach_(static_cast<int>(std::ceil(radius_ + std::max(margin_, spacing() + 3)))),
       block_side_(static_cast<int>(

@@ -42,7 +42,8 @@ class Frontier {
   }
 
   absl::StatusOr<Corner> Measure(const Optimum& optimum) const {
-    IRD_ASSIGN_OR_RETURN(const Occupancy occupancy, Occupy(mdp_, *optimum.policy, context_));
+    IRD_ASSIGN_OR_RETURN(const Occupancy occupancy,
+                         ComputeOccupancy(mdp_, *optimum.policy, context_));
     Corner corner = {optimum.policy, occupancy.Total(mdp_, quantity_.reward)};
     for (const StateAction& visit : occupancy.visits) {
       if (visit.action != default_action_) corner.departures += visit.count;

@@ -200,8 +200,12 @@ std::vector<Branch> Thin(const std::vector<Branch>& branches, Random& random) {
 
 // Takes one greedy step from every branch, and adds it to `visits`. Merges the branches that reach
 // the same state with the same total.
-std::vector<Branch> Advance(const Mdp& mdp, const QTable& table,
-                            const std::vector<Branch>& branches, std::vector<StateAction>& visits) {
+absl::StatusOr<std::vector<Branch>> Advance(const Mdp& mdp, const QTable& table,
+                                            const std::vector<Branch>& branches,
+                                            std::vector<StateAction>& visits,
+                                            const Context& context) {
+  constexpr int64_t kBytesPerBranch = 128;  // In the list and in its index, as both grow.
+  size_t room = kMaxBranches;
   std::vector<Branch> next;
   absl::flat_hash_map<std::tuple<int, double, bool>, size_t> places;
   const auto add = [&](const Situation& after, double probability) {
@@ -212,6 +216,10 @@ std::vector<Branch> Advance(const Mdp& mdp, const QTable& table,
   };
   std::vector<int> best;
   for (const auto& [at, probability] : branches) {
+    if (next.size() > room) {
+      IRD_RETURN_IF_ERROR(context.MakeRoom(kBytesPerBranch * next.size()));
+      room = 2 * next.size();
+    }
     if (at.over) {
       add(at, probability);
       continue;
@@ -245,7 +253,7 @@ absl::StatusOr<Outcomes> Evaluate(const Mdp& mdp, const QTable& table, int64_t s
       branches = Thin(branches, random);
       outcomes.sampled = true;
     }
-    branches = Advance(mdp, table, branches, visits);
+    IRD_ASSIGN_OR_RETURN(branches, Advance(mdp, table, branches, visits, context));
   }
 
   std::vector<double> finals(mdp.state_count());

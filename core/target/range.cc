@@ -21,9 +21,10 @@ absl::StatusOr<TotalRange> TotalRange::Of(const Mdp& mdp, const Quantity& quanti
   double most = -least;
   if (!mdp.terminals().empty()) least = most = 0;
   for (const int state : FindReach(mdp, mdp.horizon() - 1).states) {
-    for (int action = 0; action < reward.stride; ++action) {
-      least = std::min(least, reward.at(state, action));
-      most = std::max(most, reward.at(state, action));
+    for (int action = 0; action < mdp.action_count(); ++action) {
+      const double gain = mdp.length(state, action) * reward.at(state, action);
+      least = std::min(least, gain);
+      most = std::max(most, gain);
     }
   }
   range.step_width_ = most - least;

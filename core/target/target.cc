@@ -47,8 +47,8 @@ absl::StatusOr<TargetPlan> Meet(const Mdp& mdp, RewardTable reward, const Touche
                                           ? FewestDepartures(mdp, quantity, range, total,
                                                              *target.default_action, context)
                                           : MostEntropy(mdp, quantity, range, total, context));
-    IRD_ASSIGN_OR_RETURN(plan.outcomes.occupancy,
-                         Occupy(mdp, *plan.policy, context, {.counted = &quantity.reward}));
+    IRD_ASSIGN_OR_RETURN(plan.outcomes.occupancy, ComputeOccupancy(mdp, *plan.policy, context,
+                                                                   {.counted = &quantity.reward}));
   }
   plan.expected_total = plan.outcomes.occupancy.Total(mdp, quantity.reward);
   return plan;

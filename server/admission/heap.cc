@@ -43,7 +43,8 @@ void OpenAccount() {
 void* Count(void* block) {
   const auto bytes = static_cast<int64_t>(malloc_usable_size(block));
   account.net += bytes;
-  if ((account.credit -= bytes) < -account.batch) {
+  account.credit -= bytes;
+  if (account.credit < -account.batch) {
     OpenAccount();
     account.Settle();
   }
@@ -53,7 +54,8 @@ void* Count(void* block) {
 void Discount(void* block) {
   const auto bytes = static_cast<int64_t>(malloc_usable_size(block));
   account.net -= bytes;
-  if ((account.freed += bytes) > account.batch)
+  account.freed += bytes;
+  if (account.freed > account.batch)
     total.fetch_sub(std::exchange(account.freed, 0), std::memory_order_relaxed);
 }
 

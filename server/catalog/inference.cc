@@ -67,8 +67,8 @@ Shared<Belief> Complete(Call& call, v1::Posterior& message, const Observations& 
   if (!message.has_samples()) {
     IRD_ASSIGN_OR_RETURN(samples, Sample(call, evidence, options, progress, message));
   }
-  IRD_ASSIGN_OR_RETURN(const auto belief, BuildBelief(call, std::move(evidence), message,
-                                                      samples.weights, record.uid));
+  IRD_ASSIGN_OR_RETURN(
+      auto belief, BuildBelief(call, std::move(evidence), message, samples.weights, record.uid));
 
   IRD_RETURN_IF_ERROR(call.context().MakeRoom(2 * sizeof(double) * samples.weights.size()));
   v1::Posterior bulk;

@@ -69,8 +69,9 @@ class PlanTask final : public PolicyTask {
     }
     IRD_RETURN_IF_ERROR(context.Check());
     const Mdp here = course.mdp.From(state, course.mdp.horizon());
-    IRD_ASSIGN_OR_RETURN(const Occupancy ahead, Occupy(here, *course.policy, context,
-                                                       {.first_step = step - course.first_step}));
+    IRD_ASSIGN_OR_RETURN(
+        const Occupancy ahead,
+        ComputeOccupancy(here, *course.policy, context, {.first_step = step - course.first_step}));
     const bool safe = !episode().model || Touches::Plain(here, course.unfamiliar).Expected(ahead) <=
                                               episode().model->risk().touch_tolerance;
     return safe && GoalProbability(here, ahead).value_or(1) >= kLikely;

@@ -8,21 +8,21 @@ namespace ird::server {
 namespace {
 
 v1::Stop StopBefore(const Route& route) {
-  const Obstacle& obstacle = *route.obstacle;
-  switch (obstacle.kind) {
-    case Obstacle::Kind::kBadStart:
-      return MakeStop(v1::Stop::REASON_BAD_POSITION, obstacle.message);
-    case Obstacle::Kind::kBadVia:
+  const RouteFailure& failure = *route.failure;
+  switch (failure.kind) {
+    case RouteFailure::Kind::kBadStart:
+      return MakeStop(v1::Stop::REASON_BAD_POSITION, failure.message);
+    case RouteFailure::Kind::kBadVia:
       return MakeStop(v1::Stop::REASON_NO_WAY,
-                      absl::StrCat("it must pass through a point whose ", obstacle.message));
-    case Obstacle::Kind::kBadGoal:
-      return MakeStop(v1::Stop::REASON_NO_WAY, absl::StrCat("the goal's ", obstacle.message));
-    case Obstacle::Kind::kNoWay:
-      return MakeStop(v1::Stop::REASON_NO_WAY, obstacle.message);
-    case Obstacle::Kind::kUnfamiliar:
+                      absl::StrCat("it must pass through a point whose ", failure.message));
+    case RouteFailure::Kind::kBadGoal:
+      return MakeStop(v1::Stop::REASON_NO_WAY, absl::StrCat("the goal's ", failure.message));
+    case RouteFailure::Kind::kNoWay:
+      return MakeStop(v1::Stop::REASON_NO_WAY, failure.message);
+    case RouteFailure::Kind::kUnfamiliar:
       break;
   }
-  return StopAtFence(obstacle.message, route.unfamiliar);
+  return StopAtFence(failure.message, route.unfamiliar);
 }
 
 class RouteTask final : public Task {
@@ -34,7 +34,7 @@ class RouteTask final : public Task {
         robot_(robot),
         navigator_({router_, &router_->router()}),
         request_(request),
-        start_(start) {
+        start_(std::move(start)) {
     request_.clear_world();
     request_.clear_reward();
     if (this->setting().deployed != nullptr && this->setting().risk.fence)
@@ -62,7 +62,7 @@ class RouteTask final : public Task {
           MakeStop(v1::Stop::REASON_NO_WAY, absl::StrCat("goal.", next_trip_->status().message()));
       return false;
     }
-    if (next_trip_) IRD_RETURN_IF_ERROR(Aim(call, trip));
+    if (next_trip_) IRD_RETURN_IF_ERROR(SetTrip(call, trip));
     const Navigator::Progress before = navigator_.progress();
     navigator_.MoveTo(place);
     const int count = std::clamp(request.waypoint_count(), 1, grid()->cell_count());
@@ -76,17 +76,17 @@ class RouteTask final : public Task {
       guidance = navigator_.Guide(count + 1);
     }
     // A robot on ground where it should not be is led off, even if it can then go no further.
-    const bool may_go = guidance->hindered == nullptr || request_.allow_partial() ||
+    const bool may_go = guidance->failed_route == nullptr || request_.allow_partial() ||
                         guidance->ahead.escape_moves > 0;
     if (may_go && guidance->ahead.states.size() > 1) {
       WriteMove(*guidance, count, *response.mutable_move());
-    } else if (guidance->hindered != nullptr) {
-      *response.mutable_stop() = StopBefore(*guidance->hindered);
+    } else if (guidance->failed_route != nullptr) {
+      *response.mutable_stop() = StopBefore(*guidance->failed_route);
     } else {
       *response.mutable_stop() = MakeStop(v1::Stop::REASON_ARRIVED, "the robot is at its goal");
     }
 
-    QueueAnalysis(call, place, guidance->hindered);
+    QueueAnalysis(call, place, guidance->failed_route);
     const Navigator::Progress& progress = navigator_.progress();
     if (progress == before) return false;
     trip.set_via_passed(progress.via_passed);
@@ -96,7 +96,7 @@ class RouteTask final : public Task {
   }
 
  private:
-  absl::Status Aim(Call& call, const v1::RememberedTrip& remembered) {
+  absl::Status SetTrip(Call& call, const v1::RememberedTrip& remembered) {
     Trip trip = **std::exchange(next_trip_, std::nullopt);
     IRD_ASSIGN_OR_RETURN(auto field, router_->LoadField(call, trip.goal.state));
     Navigator::Progress progress{.via_passed = remembered.via_passed()};
@@ -104,34 +104,34 @@ class RouteTask final : public Task {
         remembered.has_came_from() && place.ok())
       progress.came_from = place->state;
     last_analyzed_.reset();
-    navigator_.Aim(std::move(trip), std::move(field), progress);
+    navigator_.SetTrip(std::move(trip), std::move(field), progress);
     return absl::OkStatus();
   }
 
   // Has the fleet look for encounters: once per trip, and again whenever more ground is found to be
   // unfamiliar, or the fence starts or ceases to stop the robot.
-  void QueueAnalysis(Call& call, const Place& place, const Route* hindered) {
+  void QueueAnalysis(Call& call, const Place& place, const Route* failed_route) {
     const bool fenced =
-        hindered != nullptr && hindered->obstacle->kind == Obstacle::Kind::kUnfamiliar;
+        failed_route != nullptr && failed_route->failure->kind == RouteFailure::Kind::kUnfamiliar;
     const std::pair now(navigator_.map().fence_version(), fenced);
     if (setting().deployed == nullptr || std::exchange(last_analyzed_, now) == now) return;
     Trip trip = navigator_.trip();
     trip.start = place;
     QueueRouteAnalysis(call, setting(), router_, robot_, navigator_.map(), trip,
-                       fenced ? hindered : nullptr);
+                       fenced ? failed_route : nullptr);
   }
 
   void WriteMove(const Navigator::Guidance& guidance, int count, v1::Move& move) const {
     const Route& ahead = guidance.ahead;
     // If the route is blocked further on, send only the escape moves.
-    if (guidance.hindered != nullptr && !request_.allow_partial())
+    if (guidance.failed_route != nullptr && !request_.allow_partial())
       count = std::min(count, ahead.escape_moves);
     const int end = std::min<int>(count + 1, std::ssize(ahead.states));
     move.set_action(MoveBetween(*grid(), ahead.states[0], ahead.states[1]));
     move.set_escaping(ahead.escape_moves > 0);
     move.set_remaining_cost(ahead.remaining_costs[0]);
     WriteWaypoints(*grid(), ahead, 1, end, *move.mutable_cells(), *move.mutable_poses());
-    if (goal_yaw_ && guidance.ends && guidance.hindered == nullptr &&
+    if (goal_yaw_ && guidance.ends && guidance.failed_route == nullptr &&
         end == std::ssize(ahead.states)) {
       move.mutable_poses()->rbegin()->set_yaw(*goal_yaw_);
     }
@@ -142,7 +142,7 @@ class RouteTask final : public Task {
   Navigator navigator_;
   v1::PlanRouteRequest request_;
   const std::optional<Place> start_;
-  std::optional<absl::StatusOr<Trip>> next_trip_;  // Pending until Aim takes it.
+  std::optional<absl::StatusOr<Trip>> next_trip_;  // Pending until SetTrip takes it.
   std::optional<double> goal_yaw_;
   std::optional<std::pair<int, bool>> last_analyzed_;
 };

@@ -173,11 +173,14 @@ void Senses::Save(bool all, Memory& memory) {
     const Perception::Cells* cells = perception_->CellsOf(block);
     memory[block] = cells != nullptr ? Serialize(perception_->WindowOf(block), *cells) : "";
   };
-  std::ranges::for_each(perception_->TakeUnsaved(), save);
-  if (all) std::ranges::for_each(perception_->blocks(), save);
+  if (all) {
+    std::ranges::for_each(perception_->blocks(), save);
+  } else {
+    std::ranges::for_each(perception_->TakeUnsaved(), save);
+  }
 }
 
-absl::Status Senses::Restore(int block, const std::string& bytes) {
+absl::Status Senses::Restore(int block, const std::string& bytes, const Context& context) {
   const std::string field = absl::StrCat("memory[", block, "]");
   v1::RememberedBlock message;
   std::optional<Perception::Cells> cells;
@@ -186,7 +189,7 @@ absl::Status Senses::Restore(int block, const std::string& bytes) {
   if (!message.ground_until().empty()) IRD_RETURN_IF_ERROR(Within(field, CheckPriced("features")));
   return Within(field, perception_->Restore(
                            block, {ToFrame(message.frame()), Perception::kSide, Perception::kSide},
-                           *std::move(cells)));
+                           *std::move(cells), context));
 }
 
 }  // namespace ird::server

@@ -28,7 +28,7 @@ class Senses {
   // Saves the blocks that have changed since the last call, and with `all` the others too. A block
   // that has become empty is saved as "".
   void Save(bool all, Memory& memory);
-  absl::Status Restore(int block, const std::string& bytes);
+  absl::Status Restore(int block, const std::string& bytes, const Context& context);
 
  private:
   absl::Status Apply(const v1::CellChange& change, bool& hides);

@@ -104,7 +104,7 @@ void ControlSession::Restore(const Memory& memory, v1::ControlResponse& response
   for (const auto& [key, bytes] : memory) {
     absl::Status status;
     if (key != kTripKey) {
-      status = senses_->Restore(key, bytes);
+      status = senses_->Restore(key, bytes, call_.context());
     } else if (!trip_.ParseFromString(bytes)) {
       trip_.Clear();
       // The goal is lost. An empty one stops the robot until it sends another.

@@ -2,6 +2,7 @@
 
 #include "absl/time/clock.h"
 #include "base/status.h"
+#include "server/convert/time.h"
 
 namespace ird::server {
 
@@ -13,13 +14,17 @@ Deployed::Head Deployed::head() const {
 void Deployed::Note(std::shared_ptr<const v1::Deployment> deployment, absl::Time asked) {
   const absl::MutexLock lock(&mutex_);
   const v1::Deployment* known = head_.deployment.get();
-  // Concurrent reads may finish out of order.
+  // Concurrent reads may finish out of order. But a read that began after the head was set is right
+  // whatever its revision, as when the database has gone back to a backup.
   const bool is_news =
       known != nullptr && deployment != nullptr && known->uid() == deployment->uid()
-          ? deployment->revision() > known->revision()
+          ? deployment->revision() > known->revision() ||
+                (asked > changed_ &&
+                 ToTime(deployment->update_time()) != ToTime(known->update_time()))
           : known != deployment.get() && asked >= head_.confirmed;
   head_.confirmed = std::max(head_.confirmed, asked);
   if (!is_news) return;
+  changed_ = absl::Now();
   head_.deployment = std::move(deployment);
   version_.store(++head_.version, std::memory_order_release);
 }

@@ -42,6 +42,7 @@ class Deployed {
   const std::string name_;
   mutable absl::Mutex mutex_;
   Head head_ ABSL_GUARDED_BY(mutex_);
+  absl::Time changed_ ABSL_GUARDED_BY(mutex_);  // When the head was last replaced.
   std::atomic<int64_t> version_ = 0;
 };
 

@@ -155,7 +155,7 @@ v1::Encounter::State StateUnder(const RewardModel& model, const v1::Encounter& e
   Cause cause = Cause::kNone;
   for (const NamedValues& ground : ToWeightLists(encounter.grounds())) {
     const ird::Role role = encounter.at_end() ? ird::Role::kGoal : ird::Role::kGround;
-    cause = Foremost(cause, WhyGround(model, ground, role).cause);
+    cause = FirstCause(cause, WhyGround(model, ground, role).cause);
   }
   return cause == Cause::kNone        ? v1::Encounter::STATE_CLOSED
          : cause == Cause::kForbidden ? v1::Encounter::STATE_FORBIDDEN

@@ -83,7 +83,8 @@ absl::StatusOr<std::shared_ptr<Deployed>> Fleet::Find(Call& call, const std::str
 void Fleet::Note(const std::string& name, std::shared_ptr<const v1::Deployment> deployment) {
   const absl::MutexLock lock(&mutex_);
   const auto found = deployed_.find(name);
-  if (found != deployed_.end()) found->second->Note(std::move(deployment), absl::Now());
+  const absl::Time made = deployment != nullptr ? ToTime(deployment->update_time()) : absl::Now();
+  if (found != deployed_.end()) found->second->Note(std::move(deployment), made);
 }
 
 std::vector<std::shared_ptr<Deployed>> Fleet::All() const {

@@ -47,6 +47,9 @@ std::string DescribeChange(const v1::Deployment& before, const v1::Deployment& a
     if (!HasExpired(zone) && std::ranges::count(after.zones(), zone.id(), &v1::Zone::id) == 0)
       parts.push_back("deleted " + zone.id());
   }
+  if (parts.empty() && before.zones_size() == after.zones_size() &&
+      !std::ranges::equal(before.zones(), after.zones(), Same))
+    return "the order of zones";
   return absl::StrJoin(parts, ", ");
 }
 

@@ -9,6 +9,7 @@
 #include "server/catalog/inference.h"
 #include "server/catalog/records.h"
 #include "server/convert/reward.h"
+#include "server/convert/time.h"
 #include "server/handlers/proxy_rewards.h"
 
 namespace ird::server {
@@ -66,7 +67,7 @@ absl::Status StoreProxy(Call& call, const std::string& mdp, const std::string& i
 
 absl::Status StorePick(Call& call, const v1::Posterior& parent, const std::string& mdp,
                        v1::ProxyReward& pick) {
-  const absl::Status status = StoreProxy(call, mdp, PickId(parent), pick);
+  absl::Status status = StoreProxy(call, mdp, PickId(parent), pick);
   if (!absl::IsAlreadyExists(status)) return status;
   return absl::AlreadyExistsError(absl::StrCat(IdOf(parent.name()), " has had another answer, ",
                                                IdOf(mdp), "/", PickId(parent),
@@ -130,7 +131,9 @@ absl::StatusOr<Version> FindOrInfer(Call& call, const Version& parent, v1::Poste
     for (const Record& record : page.records) {
       v1::Posterior other;
       if (!other.ParseFromString(record.summary) || other.origin() != wanted.origin()) continue;
-      if (other.parent() == wanted.parent() && InputsOf(other) == inputs)
+      // An older child is that of a deleted posterior with the parent's name.
+      if (other.parent() == wanted.parent() && InputsOf(other) == inputs &&
+          ToTime(other.create_time()) >= ToTime(parent.message.create_time()))
         return LoadVersion(call, other.name(), "posterior");
       version = std::max(version, other.version());
     }

@@ -11,11 +11,12 @@ namespace {
 constexpr int64_t kBytesPerWaypoint = 100;  // As a cell and a pose.
 
 // Adds to `refusal` the nearest place that could be reached instead, if there is one.
-absl::Status RefuseGoal(Call& call, const SharedRouter& router, Trip trip, absl::Status refusal) {
+absl::Status RefuseGoal(Call& call, const SharedRouter& router, Trip trip,
+                        const absl::Status& refusal) {
   const Grid& grid = router.grid();
   trip.goal_tolerance = grid.width() + grid.height();
   IRD_ASSIGN_OR_RETURN(const Route near, router.Find(call, trip));
-  if (near.obstacle) return At(refusal, grid, trip.goal.state);
+  if (near.failure) return At(refusal, grid, trip.goal.state);
   const int state = near.states.back();
   const double distance =
       (PointOf(grid, state) - PointOf(grid, trip.goal)).norm() * Resolution(grid);
@@ -27,30 +28,30 @@ absl::Status RefuseGoal(Call& call, const SharedRouter& router, Trip trip, absl:
 
 absl::Status Refusal(Call& call, const SharedRouter& router, const Trip& trip, const Route& route,
                      const v1::PlanRouteRequest& request) {
-  const Obstacle& obstacle = *route.obstacle;
+  const RouteFailure& failure = *route.failure;
   const auto at = [&](absl::string_view reason, const absl::Status& status) {
-    return At(Because(reason, status, route.unfamiliar.features), router.grid(), obstacle.state);
+    return At(Because(reason, status, route.unfamiliar.features), router.grid(), failure.state);
   };
-  switch (obstacle.kind) {
-    case Obstacle::Kind::kBadStart:
+  switch (failure.kind) {
+    case RouteFailure::Kind::kBadStart:
       return at("BAD_START",
-                Invalid(request.has_start_pose() ? "start_pose" : "start", obstacle.message));
-    case Obstacle::Kind::kBadVia:
-      return at("BAD_GOAL", Invalid(absl::StrCat("via[", obstacle.via, "]"), obstacle.message));
-    case Obstacle::Kind::kBadGoal:
+                Invalid(request.has_start_pose() ? "start_pose" : "start", failure.message));
+    case RouteFailure::Kind::kBadVia:
+      return at("BAD_GOAL", Invalid(absl::StrCat("via[", failure.via, "]"), failure.message));
+    case RouteFailure::Kind::kBadGoal:
       return RefuseGoal(call, router, trip,
                         Because("BAD_GOAL", Invalid(request.has_goal_pose() ? "goal_pose" : "goal",
-                                                    obstacle.message)));
-    case Obstacle::Kind::kUnfamiliar:
+                                                    failure.message)));
+    case RouteFailure::Kind::kUnfamiliar:
       if (request.allow_partial()) return absl::OkStatus();
       return at("UNFAMILIAR_GROUND",
                 absl::FailedPreconditionError(absl::StrCat(
-                    obstacle.message,
+                    failure.message,
                     "; have the designer price it, or set `allow_partial` or `allow_unfamiliar`")));
-    case Obstacle::Kind::kNoWay:
+    case RouteFailure::Kind::kNoWay:
       break;
   }
-  return at("NO_WAY", absl::FailedPreconditionError(obstacle.message));
+  return at("NO_WAY", absl::FailedPreconditionError(failure.message));
 }
 
 absl::Status Explain(Call& call, const Setting& setting, const Robot& robot, const CostMap& costs,
@@ -65,7 +66,7 @@ absl::Status Explain(Call& call, const Setting& setting, const Robot& robot, con
     added.set_cost(use.cost * metres);
   }
   IRD_ASSIGN_OR_RETURN(const auto clearances, LoadClearances(call, setting));
-  if (const std::optional<Pinch> pinch = LeastClearance(map, *clearances, route)) {
+  if (const std::optional<TightestSpot> pinch = LeastClearance(map, *clearances, route)) {
     message.mutable_least_clearance()->set_length(pinch->clearance * metres);
     WritePlace(grid, pinch->state, *message.mutable_least_clearance());
   }
@@ -104,17 +105,17 @@ absl::Status PlanRouteIn(Call& call, const Setting& setting, const v1::PlanRoute
   IRD_ASSIGN_OR_RETURN(const auto router, SharedRouter::Load(call, setting, robot));
   IRD_ASSIGN_OR_RETURN(const Route route, router->Find(call, trip));
   QueueRouteAnalysis(call, setting, router, robot, SensedMap(router->router().map()), trip, &route);
-  if (route.obstacle) IRD_RETURN_IF_ERROR(Refusal(call, *router, trip, route, request));
+  if (route.failure) IRD_RETURN_IF_ERROR(Refusal(call, *router, trip, route, request));
 
   IRD_RETURN_IF_ERROR(call.context().MakeRoom(kBytesPerWaypoint * std::ssize(route.states)));
   WriteWaypoints(grid, route, 0, std::ssize(route.states), *response.mutable_cells(),
                  *response.mutable_poses());
-  if (request.goal_pose().has_yaw() && !route.obstacle) {
+  if (request.goal_pose().has_yaw() && !route.failure) {
     response.mutable_poses()->rbegin()->set_yaw(request.goal_pose().yaw());
   }
   response.set_cost(route.remaining_costs.front());
   response.set_length(route.length * Resolution(grid));
-  response.set_partial(route.obstacle.has_value());
+  response.set_partial(route.failure.has_value());
   response.set_escape_moves(route.escape_moves);
   Assign(route.unfamiliar.features, *response.mutable_unfamiliar_features());
   response.set_unfamiliar_reason(route.unfamiliar.text);

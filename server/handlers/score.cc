@@ -18,7 +18,7 @@ absl::Status HandleScorePolicy(Call& call, const v1::ScorePolicyRequest& request
   IRD_ASSIGN_OR_RETURN(const auto policy,
                        Within("policy", BorrowPolicy(mdp, request.policy().action_probabilities(),
                                                      request.policy().actions())));
-  IRD_ASSIGN_OR_RETURN(const Occupancy occupancy, Occupy(mdp, *policy, call.context()));
+  IRD_ASSIGN_OR_RETURN(const Occupancy occupancy, ComputeOccupancy(mdp, *policy, call.context()));
   const Vector totals = occupancy.FeatureTotals(mdp);
   WriteValues(mdp.features().Name(totals), *response.mutable_expected_features());
   if (const auto chance = GoalProbability(mdp, occupancy)) response.set_goal_probability(*chance);

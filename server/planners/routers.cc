@@ -147,12 +147,12 @@ Shared<GoalField> SharedRouter::LoadField(Call& call, int goal) const {
 absl::StatusOr<std::vector<Detour>> FindDetours(Call& call, const Setting& setting, Robot robot,
                                                 const SensedMap& map, Trip trip,
                                                 const Route& route) {
-  if (route.states.size() < 2 || route.obstacle) return std::vector<Detour>();
+  if (route.states.size() < 2 || route.failure) return std::vector<Detour>();
   robot.walls_only = true;
   IRD_ASSIGN_OR_RETURN(const auto plain, SharedRouter::Load(call, {.world = setting.world}, robot));
   if (trip.goal.state != route.states.back()) trip.goal = route.states.back();
   IRD_ASSIGN_OR_RETURN(const Route direct, plain->Find(call, trip));
-  return direct.obstacle ? std::vector<Detour>() : ird::FindDetours(map, route, direct);
+  return direct.failure ? std::vector<Detour>() : ird::FindDetours(map, route, direct);
 }
 
 }  // namespace ird::server

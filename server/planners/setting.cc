@@ -39,7 +39,7 @@ absl::Status ApplyZones(Call& call, const v1::Deployment& deployment, Setting& s
     if (expiry <= now) continue;
     setting.until = std::min(setting.until, expiry);
     zones.push_back(ToZone(zone));
-    identity = Sha256(identity + SerializeStably(zone));
+    identity = Sha256(absl::StrCat(identity, SerializeStably(zone)));
   }
   if (zones.empty()) return absl::OkStatus();
   const std::string uid = absl::BytesToHexString(identity);

@@ -54,7 +54,7 @@ absl::StatusOr<JournalEntries> ExamineRoute(Call& call, const Setting& setting, 
   const auto sight = [&](int near, bool stopped, double extra_length) {
     const int state = map.Nearest(near, kUnfamiliar);
     if (state < 0) return;
-    const Hazard hazard = SurveyHazard(map.grid(), state, [&](int other) {
+    const Hazard hazard = DescribeHazard(map.grid(), state, [&](int other) {
       return (map.square(other).marks & kUnfamiliar) != 0 ? &map.Why(other) : nullptr;
     });
     v1::Encounter& sighting = entries.encounters.emplace_back(
@@ -62,8 +62,8 @@ absl::StatusOr<JournalEntries> ExamineRoute(Call& call, const Setting& setting, 
     sighting.set_sensed(!map.base().rates().unfamiliar(state));
     sighting.set_at_end(map.grid().Is(state, Grid::kGoal));
   };
-  if (route.obstacle && route.obstacle->kind == Obstacle::Kind::kUnfamiliar)
-    sight(route.obstacle->state, true, 0);
+  if (route.failure && route.failure->kind == RouteFailure::Kind::kUnfamiliar)
+    sight(route.failure->state, true, 0);
   IRD_ASSIGN_OR_RETURN(const std::vector<Detour> detours,
                        FindDetours(call, setting, robot, map, trip, route));
   for (const Detour& detour : detours) {
@@ -113,7 +113,7 @@ absl::StatusOr<JournalEntries> ExamineEpisode(const Mdp& mapped, const Mdp& worl
     const Reason* reason = why(state, bold.actions[i]);
     if (reason == nullptr) continue;
     v1::Encounter sighting =
-        Sighting(world.grid() != nullptr ? SurveyHazard(*world.grid(), state, why)
+        Sighting(world.grid() != nullptr ? DescribeHazard(*world.grid(), state, why)
                                          : Hazard{*reason, {reason->ground}},
                  !path, detour);
     sighting.set_sensed(features.kind(state) >= mapped.features().kind_count());

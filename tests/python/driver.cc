@@ -19,7 +19,7 @@ class Driver {
   absl::StatusOr<std::string> Do(const std::string& verb, double timeout,
                                  const std::string& bytes) {
     if (verb == "delete") {
-      const absl::Status status = client_.DeleteMdp(bytes);
+      absl::Status status = client_.DeleteMdp(bytes);
       if (!status.ok()) return status;
       return "";
     }

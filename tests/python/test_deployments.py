@@ -1,5 +1,6 @@
 """Deployments on one server. tests/fleet has the replicas, the kills and the load."""
 
+import queue
 import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ import pytest
 
 import ird
 from drawn import COSTS, YARD, drawn, infer, learn, ramp, write
-from ird.v1.control_pb2 import ControlRequest
+from ird.v1.control_pb2 import ControlRequest, ControlResponse
 from ird.v1.deployment_pb2 import RollbackDeploymentRequest
 from ird.v1.route_pb2 import PlanRouteRequest
 from processes import eventually
@@ -255,3 +256,51 @@ def test_an_encounter_is_logged_and_counted(capfd):
         metrics = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"http://{address}/metrics").read()
         for series in (b"ird_encounters_total", b"ird_robots_fenced"):
             assert series + b'{deployment="deployments/hall"} 1' in metrics
+
+
+def test_a_camera_that_sees_plain_ground_does_not_lift_a_zone(client):
+    deploy(client, ["......."], frame=ird.MapFrame(resolution=1))
+    plain = ird.patch((0, 0), 1, classes=["dirt", "gravel"], labels=[[0] * 7])
+    with client.control_route("hall", goal=GOAL) as stream:
+        assert stream.step(START, patches=[plain]).HasField("move")
+        client.add_zone("hall", box(3, 0, 4, 1), features={"oil": 1})
+        assert stream.step(START, patches=[plain]).stop.unfamiliar_features == ["oil"]
+        other = ird.patch((3, 0), 1, classes=["dirt", "gravel"], labels=[[1]])
+        assert stream.step(START, patches=[other]).stop.unfamiliar_features == ["gravel"]
+        assert stream.step(START, patches=[plain]).stop.unfamiliar_features == ["oil"]
+
+
+def test_the_order_of_zones_can_be_changed(client):
+    deploy(client, ["......."])
+    client.add_zone("hall", box(3, 0, 4, 1), features={"dirt": 1})
+    hall = client.add_zone("hall", box(3, 0, 4, 1), features={"oil": 1})
+    assert client.plan_route("hall", start=START, goal=GOAL, allow_partial=True).partial
+    hall.zones.sort(key=lambda zone: zone.id, reverse=True)
+    client.update_deployment(hall)
+    assert length(client) == SHORT
+
+
+def test_an_obstacle_that_has_expired_does_not_trouble_the_next_revision(client, server):
+    deploy(client)
+    requests = queue.SimpleQueue()
+    with grpc.insecure_channel(server.address) as channel:
+        replies = channel.stream_stream("/ird.v1.IrdService/Control", ControlRequest.SerializeToString,
+                                        ControlResponse.FromString)(iter(requests.get, None))
+        requests.put(ControlRequest(route=PlanRouteRequest(deployment="deployments/hall", goal=GOAL), cell=START,
+                                    time=0, changes=[ird.CellChange(cell=ird.Cell(x=3), blocked=True, lifetime=1)]))
+        requests.put(ControlRequest(time=5))
+        assert next(replies).HasField("move") and next(replies).HasField("move")
+        client.add_zone("hall", box(3, 3, 4, 4), keep_out=True)
+        requests.put(ControlRequest(time=6))
+        requests.put(None)
+        reply = next(replies)
+    assert reply.HasField("move") and reply.revision == 2 and not reply.rejected
+
+
+def test_an_answer_is_not_taken_from_a_deleted_posterior_of_the_same_name(client):
+    prices = write(client, drawn(HALL), {"dirt": -1})
+    for cost in -1.0, -7.0:
+        first = client.create_posterior("own", prices, samples={"dirt": [cost] * 10})
+        child = client.answer(first, forbid=["oil"]).posterior
+        assert set(client.get_posterior(child).samples.weights) == {cost}
+        client.delete_posterior(first)

@@ -193,6 +193,22 @@ def test_a_person_on_the_goal_stops_only_a_robot_that_is_near(robot):
         assert stream.step(changes=[ird.CellChange(pose=at(11, 4))]).HasField("move")
 
 
+def test_a_mask_replaces_a_mask_but_never_a_map(server, prices, tmp_path):
+    ird.Client(server.address).create_mdp("masked", hall())
+    (tmp_path / "depot.pgm").write_text("precious")
+    codes = [subprocess.run(["ird", "mask", "masked", "--posterior", prices.name, "--server", server.address, "--out",
+                             tmp_path / name], capture_output=True).returncode
+             for name in ("depot.yml", "mask.yaml", "mask.yaml")]
+    assert codes == [2, 0, 0] and (tmp_path / "depot.pgm").read_text() == "precious"
+
+
+def test_a_goal_in_a_long_narrow_corridor_is_refused(client):
+    corridor = ird.grid(["." * 100_000] + ["#" * 100_000] * 2, {".": "floor", "#": ird.Terrain(blocked=True)})
+    with pytest.raises(ird.IrdError) as refusal:
+        client.plan_route(corridor, {"floor": -1}, ird.Cell(), ird.Cell(x=50_000), robot_radius=2)
+    assert refusal.value.reason in ("BAD_GOAL", "NO_WAY")
+
+
 def test_a_mask_gives_navfn_the_same_costs_and_the_fence(server, prices, tmp_path):
     boxes = ("w", 5, 3, 6, 4), ("k", 8, 6, 9, 7)
     ird.Client(server.address).create_mdp("hall", hall(*boxes, ("c", 1, 1, 2, 2)))

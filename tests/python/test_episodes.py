@@ -195,3 +195,8 @@ def test_the_gymnasium_example_scores_its_policies():
     assert done.returncode == 0, done.stderr
     literal, cautious = ([float(word) for word in line.split()[1:]] for line in done.stdout.splitlines()[1:])
     assert literal[1] > 0.5 and cautious[1] < 0.01 and cautious[0] > literal[0] and cautious[2] > 0.9
+
+
+def test_a_target_can_be_met_by_the_lengths_of_moves_alone(client):
+    field = ird.grid(["....."] * 5, {".": "dirt"}, start=ird.Cell(x=2, y=2), diagonal=True, horizon=10)
+    assert client.plan_to_target(field, {"dirt": -1}, -12).expected_total == pytest.approx(-12)

@@ -12,8 +12,8 @@ constexpr double kRadii[] = {0, 0, 0.7, 1.2, 1.6};
 void ExpectBest(const Reference& reference, const Trip& trip, const Route& route) {
   const std::optional<Score> best = reference.Best(trip.start.state, trip.goal.state);
   if (!best) {
-    ASSERT_TRUE(route.obstacle);
-    EXPECT_EQ(route.obstacle->kind, Obstacle::Kind::kNoWay);
+    ASSERT_TRUE(route.failure);
+    EXPECT_EQ(route.failure->kind, RouteFailure::Kind::kNoWay);
     return;
   }
   const std::optional<Score> score = reference.Judge(route.states);
@@ -21,12 +21,12 @@ void ExpectBest(const Reference& reference, const Trip& trip, const Route& route
   ASSERT_EQ(route.states.front(), trip.start.state);
   EXPECT_NEAR(route.remaining_costs.front(), score->cost, 1e-12 * score->cost);
   if (best->touches > 0 && !trip.allow_unfamiliar) {
-    ASSERT_TRUE(route.obstacle);
+    ASSERT_TRUE(route.failure);
     EXPECT_EQ(score->touches, 0);
     EXPECT_THAT(route.unfamiliar.features, testing::Not(testing::IsEmpty()));
     return;
   }
-  EXPECT_FALSE(route.obstacle);
+  EXPECT_FALSE(route.failure);
   EXPECT_EQ(route.states.back(), trip.goal.state);
   EXPECT_EQ(score->touches, best->touches);
   EXPECT_NEAR(score->cost, best->cost, 2e-9 * best->cost);
@@ -34,8 +34,8 @@ void ExpectBest(const Reference& reference, const Trip& trip, const Route& route
 
 std::optional<Trip> RandomTrip(std::mt19937& random, const Reference& reference, int cells) {
   for (int attempt = 0; attempt < 100; ++attempt) {
-    const Trip trip{static_cast<int>(random() % cells), static_cast<int>(random() % cells),
-                    random() % 2 == 0};
+    Trip trip{static_cast<int>(random() % cells), static_cast<int>(random() % cells),
+              random() % 2 == 0};
     if (reference.barred(trip.start.state) || reference.barred(trip.goal.state)) continue;
     if (trip.allow_unfamiliar || !reference.fenced(trip.start.state)) return trip;
   }
@@ -88,8 +88,8 @@ TEST(RouteOptimality, LandmarksChangeNoCost) {
     const Trip trip = RandomTrip(random, reference, 170 * 130).value();
     const Route expected = plain->Find(SensedMap(plain->map()), trip, {}).value();
     const Route route = marked->Find(SensedMap(marked->map()), trip, {}).value();
-    ASSERT_EQ(route.obstacle.has_value(), expected.obstacle.has_value());
-    if (!route.obstacle) {
+    ASSERT_EQ(route.failure.has_value(), expected.failure.has_value());
+    if (!route.failure) {
       EXPECT_NEAR(route.remaining_costs[0], expected.remaining_costs[0], 1e-6);
     }
     if (with_landmarks >= 0) ++with_landmarks;
@@ -167,7 +167,7 @@ TEST(RouteOptimality, AFieldGuidesFromEverywhere) {
     auto field = std::make_shared<GoalField>(router->map().grid());
     ASSERT_TRUE(field->Flood(router->map(), 0, {}).ok());
     Navigator navigator(router);
-    navigator.Aim({.goal = 0}, field);
+    navigator.SetTrip({.goal = 0}, field);
     for (int state = 0; state < 14 * 10; ++state) {
       const auto best = reference.barred(state) ? std::nullopt : reference.Best(state, 0);
       navigator.MoveTo(state);

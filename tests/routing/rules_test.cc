@@ -53,12 +53,12 @@ TEST(RouteRates, AreMeasuredFromTheGoalTerrainAndStayAboveZero) {
 TEST(RouteRules, AVeryCostlyCellIsNoWallAndAWallIsNoCostlyCell) {
   const NamedValues prices = {{"dirt", -1}, {"grass", -1e50}};
   const Route crossing = Find(Literal(Draw({"..g..", "..g.."}), prices), {0, 0}, {4, 0});
-  EXPECT_FALSE(crossing.obstacle);
+  EXPECT_FALSE(crossing.failure);
   EXPECT_DOUBLE_EQ(crossing.remaining_costs[0], 1e50);
 
   const Route blocked = Find(Literal(Draw({"g.#..", "..#.."}), prices), {0, 0}, {4, 0});
-  ASSERT_TRUE(blocked.obstacle);
-  EXPECT_THAT(blocked.obstacle->message, HasSubstr("no nearer than cell (1, 0)"));
+  ASSERT_TRUE(blocked.failure);
+  EXPECT_THAT(blocked.failure->message, HasSubstr("no nearer than cell (1, 0)"));
 }
 
 TEST(RouteRules, NoDetourIsTooLongToKeepOffUnfamiliarGround) {
@@ -74,8 +74,8 @@ TEST(RouteRules, StopsAtTheFenceAndNamesWhatIsBehindIt) {
                      "...L..",  //
                      "...LL."};
   const Route refused = Find(Cautious(Draw(rows, false)), {0, 0}, {5, 0});
-  ASSERT_TRUE(refused.obstacle);
-  EXPECT_THAT(refused.obstacle->message, HasSubstr("lava, first in cell (3, 1)"));
+  ASSERT_TRUE(refused.failure);
+  EXPECT_THAT(refused.failure->message, HasSubstr("lava, first in cell (3, 1)"));
   EXPECT_EQ(refused.states.back(), 8);
 
   const Route allowed = Find(Cautious(Draw(rows, false)), {0, 0}, {5, 0}, 0, true);
@@ -88,10 +88,10 @@ TEST(RouteRules, BeingOnUnfamiliarGroundIsLeaveToGetOffItAndNoMore) {
   const Route back = Find(Cautious(Draw(rows)), {2, 0}, {6, 0});
   EXPECT_THAT(back.states, ElementsAre(2, 1, 0));
   EXPECT_EQ(back.escape_moves, 2);
-  ASSERT_TRUE(back.obstacle);
-  EXPECT_EQ(back.obstacle->kind, Obstacle::Kind::kUnfamiliar);
-  EXPECT_FALSE(Find(Cautious(Draw(rows)), {4, 0}, {6, 0}).obstacle);
-  EXPECT_TRUE(Find(Cautious(Draw({"LL.L."})), {0, 0}, {4, 0}).obstacle);
+  ASSERT_TRUE(back.failure);
+  EXPECT_EQ(back.failure->kind, RouteFailure::Kind::kUnfamiliar);
+  EXPECT_FALSE(Find(Cautious(Draw(rows)), {4, 0}, {6, 0}).failure);
+  EXPECT_TRUE(Find(Cautious(Draw({"LL.L."})), {0, 0}, {4, 0}).failure);
 }
 
 TEST(RouteRules, TheWayOffUnfamiliarGroundMeetsNoOtherHazard) {
@@ -109,8 +109,8 @@ TEST(RouteRules, TheWayOffUnfamiliarGroundMeetsNoOtherHazard) {
 
 TEST(RouteRules, OverlappingUnfamiliarGroundIsNoLicenceToCrossIt) {
   const Rows rows(5, "....L....");
-  EXPECT_TRUE(Find(Cautious(Draw(rows)), {3, 2}, {8, 2}, 1.2).obstacle);
-  EXPECT_FALSE(Find(Cautious(Draw(rows)), {3, 2}, {0, 2}, 1.2).obstacle);
+  EXPECT_TRUE(Find(Cautious(Draw(rows)), {3, 2}, {8, 2}, 1.2).failure);
+  EXPECT_FALSE(Find(Cautious(Draw(rows)), {3, 2}, {0, 2}, 1.2).failure);
 }
 
 TEST(RouteRules, LeadsOutOfAKeepOutZoneByTheShortestWayAndNeverBackIn) {
@@ -128,8 +128,8 @@ TEST(RouteRules, LeadsOutOfAKeepOutZoneByTheShortestWayAndNeverBackIn) {
 
 TEST(RouteRules, BeingJustInsideAKeepOutZoneIsNoLicenceToCrossIt) {
   const Route route = Find(Literal(Draw({".kkkk."}), kPrices), {1, 0}, {5, 0});
-  ASSERT_TRUE(route.obstacle);
-  EXPECT_EQ(route.obstacle->kind, Obstacle::Kind::kNoWay);
+  ASSERT_TRUE(route.failure);
+  EXPECT_EQ(route.failure->kind, RouteFailure::Kind::kNoWay);
 }
 
 TEST(RouteRules, ARobotFitsAGapAsWideAsItself) {
@@ -139,9 +139,9 @@ TEST(RouteRules, ARobotFitsAGapAsWideAsItself) {
                      ".......",  //
                      "...#..."};
   EXPECT_EQ(Find(Literal(Draw(rows), kPrices), {0, 2}, {6, 2}, 1.5).states.size(), 7);
-  EXPECT_THAT(Find(Literal(Draw(rows), kPrices), {0, 2}, {6, 2}, 1.51).obstacle->message,
+  EXPECT_THAT(Find(Literal(Draw(rows), kPrices), {0, 2}, {6, 2}, 1.51).failure->message,
               HasSubstr("for a robot of this radius"));
-  EXPECT_THAT(Find(Literal(Draw(rows), kPrices), {0, 2}, {6, 2}, 1e50).obstacle->message,
+  EXPECT_THAT(Find(Literal(Draw(rows), kPrices), {0, 2}, {6, 2}, 1e50).failure->message,
               HasSubstr("nearer to a wall than the robot's radius"));
 }
 

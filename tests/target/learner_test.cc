@@ -77,7 +77,8 @@ TEST(Learner, SamplesOutcomesThatAreTooManyToFollow) {
   const Problem chain = RandomProblem(3, 40, 1, 30);
   DeterministicPolicy only(30, 40, 1);
   for (int i = 0; i < 30 * 40; ++i) only.Set(i / 40, i % 40, 0);
-  const Outcomes exact = {Occupy(*chain.mdp, only, {}, {.counted = &chain.reward}).value()};
+  const Outcomes exact = {
+      ComputeOccupancy(*chain.mdp, only, {}, {.counted = &chain.reward}).value()};
   const Outcomes sampled = Learnt(chain, 0, {.episode_count = 1});
   EXPECT_TRUE(sampled.sampled);
   EXPECT_NEAR(Total(chain, sampled), Total(chain, exact), 0.05 * exact.occupancy.total_stddev);

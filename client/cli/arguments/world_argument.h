@@ -22,6 +22,7 @@ class WorldArgument {
   void DeclareFile(Flags& flags);
 
   const std::string& typed() const { return typed_.empty() ? deployment_id_ : typed_; }
+  const formats::WorldOptions& options() const { return options_; }
   bool is_deployment() const { return !deployment_id_.empty(); }
   bool is_file() const;
   // The MDP's full name. For a deployment, call Load or LoadGrid first.

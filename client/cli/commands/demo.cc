@@ -4,7 +4,7 @@
 #include "client/cli/reports/reports.h"
 #include "client/cli/shell/command.h"
 #include "client/cli/shell/output.h"
-#include "client/cli/shell/scratch.h"
+#include "client/cli/shell/temporary_resources.h"
 #include "client/formats/rewards.h"
 #include "client/formats/world.h"
 #include "client/pictures/pictures.h"
@@ -40,7 +40,7 @@ absl::StatusOr<Story> Play(const Client& client, int64_t seed) {
   v1::ProxyReward proxy;
   IRD_ASSIGN_OR_RETURN(*proxy.mutable_weights(), formats::ReadWeights(kWritten));
 
-  Scratch scratch(client);
+  TemporaryResources scratch(client);
   IRD_ASSIGN_OR_RETURN(const std::string yard, scratch.Store(story.yard));
   IRD_ASSIGN_OR_RETURN(const std::string written, scratch.Store(yard, proxy));
   v1::InferenceOptions options;

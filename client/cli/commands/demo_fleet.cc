@@ -6,7 +6,7 @@
 #include "client/cli/reports/fleet_report.h"
 #include "client/cli/shell/command.h"
 #include "client/cli/shell/output.h"
-#include "client/cli/shell/scratch.h"
+#include "client/cli/shell/temporary_resources.h"
 #include "client/pictures/pictures.h"
 #include "ird/control_stream.h"
 
@@ -134,7 +134,7 @@ class FleetDemo : public Command {
     session_ = &session;
     hall_ = DrawHall();
     IRD_ASSIGN_OR_RETURN(const Client client, session.ConnectOrStart());
-    Scratch scratch(client);
+    TemporaryResources scratch(client);
     v1::ProxyReward prices;
     (*prices.mutable_weights()->mutable_values())["concrete"] = -1;
     IRD_ASSIGN_OR_RETURN(const std::string world, scratch.Store(hall_));

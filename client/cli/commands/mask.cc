@@ -104,8 +104,7 @@ class Mask : public Command {
         " and ",
         Count(std::ranges::count(cells.verdicts(), Cells::VERDICT_KEEP_OUT), "keep-out cell"), ".");
     if (const int64_t capped = std::ranges::count(mask.cells, kHighestLevel); capped > 0) {
-      Say(Count(capped, "cell"),
-          " have the highest cost that a mask can hold, 5 times the cheapest.");
+      Say("It holds no cost over 5 times the cheapest, which caps ", Count(capped, "cell"), ".");
     }
     return absl::OkStatus();
   }

@@ -176,9 +176,14 @@ class Route : public Command {
           absl::StrCat(refusal, "--deployment ", ShellWord(world_.typed()),
                        "\nor pass --allow-partial to stop before it."));
     }
+    const formats::WorldOptions& options = world_.options();
+    std::string world =
+        absl::StrCat(ShellWord(world_.typed()), options.allow_unknown ? " --allow-unknown" : "",
+                     options.keep_yaw ? " --keep-yaw" : "");
+    for (const std::string& layer : options.without)
+      absl::StrAppend(&world, " --without=", ShellWord(layer));
     return absl::FailedPreconditionError(absl::StrCat(
-        refusal, ShellWord(world_.typed()), " --posterior ", ShortName(posterior), " ",
-        trip_.Typed(),
+        refusal, world, " --posterior ", ShortName(posterior), " ", trip_.Typed(),
         "\nor pass --allow-partial to stop before it, or --allow-unfamiliar to cross it."));
   }
 

@@ -89,7 +89,8 @@ absl::Status Delete(const Connection& connection, absl::Duration timeout,
         (connection.stub().*method)(connection.NewContext(deadline).get(), request, &reply));
   });
   // NOT_FOUND on a retry is success: an earlier attempt may have deleted it and lost the reply.
-  return absl::IsNotFound(status) && attempts > 1 ? absl::OkStatus() : status;
+  return absl::IsNotFound(status) && attempts > 1 && request.uid() != "none" ? absl::OkStatus()
+                                                                             : status;
 }
 
 absl::StatusOr<v1::Posterior> Infer(const Connection& connection, absl::Duration timeout,

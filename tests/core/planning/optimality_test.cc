@@ -116,7 +116,7 @@ TEST(ValueIteration, GivesTheSameValueOnThreads) {
   }
 }
 
-TEST(Occupy, EqualsTheDenseRecursionOnALargerSlipperyGrid) {
+TEST(ComputeOccupancy, EqualsTheDenseRecursionOnALargerSlipperyGrid) {
   const SharedMdp world = RandomGrid(3, 23, 17, 50, {.diagonal = true, .slip = 0.3});
   ForEachSimdTarget([&] {
     const Plan plan = Unwrap(PlanLiterally(*world, RewardOf(*world, Vector{{-1, -2, 3, 0.1}}), {}));
@@ -125,7 +125,7 @@ TEST(Occupy, EqualsTheDenseRecursionOnALargerSlipperyGrid) {
   });
 }
 
-TEST(Occupy, EqualsTheDenseRecursionWhereRowsAreLong) {
+TEST(ComputeOccupancy, EqualsTheDenseRecursionWhereRowsAreLong) {
   const SharedMdp world = RandomTabular(1, {.states = 300, .outcomes = 11, .horizon = 6});
   const Plan plan = Unwrap(PlanLiterally(*world, RewardOf(*world, Vector{{1, -1}}), {}));
   const Vector totals = ExpectedTotals(*world, *plan.policy);
@@ -138,7 +138,7 @@ TEST(SoftPolicy, IsTheTextbookAgents) {
   for (const SharedMdp& world : Assorted(2, 7)) {
     const Vector weights = RandomWeights(random, *world);
     const auto policy = Unwrap(SoftPolicy(*world, RewardOf(*world, weights), {}));
-    const Vector totals = Unwrap(Occupy(*world, *policy, {})).FeatureTotals(*world);
+    const Vector totals = Unwrap(ComputeOccupancy(*world, *policy, {})).FeatureTotals(*world);
     EXPECT_LT((totals - TextbookSoftAgent(*world, weights).totals).norm(), 1e-10);
   }
 }

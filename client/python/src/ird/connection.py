@@ -154,5 +154,5 @@ class Connection:
             self._retry(attempt, self.timeout)
         except IrdError as error:
             # NOT_FOUND on a retry is success: an earlier attempt may have deleted it and lost the reply.
-            if error.code != grpc.StatusCode.NOT_FOUND or attempts == 1:
+            if error.code != grpc.StatusCode.NOT_FOUND or attempts == 1 or request.uid == "none":
                 raise

@@ -43,7 +43,7 @@ def channel_credentials(tls: bool | None, ca_file: File, cert_file: File,
     """The TLS credentials, or None for a channel without TLS."""
     if tls is None:
         setting = os.environ.get("IRD_TLS", "")
-        tls = setting.lower() not in ("", "0", "false", "no")
+        tls = setting.lower() not in ("", "0", "f", "false", "n", "no")
     authority = _read(ca_file, "IRD_CA_FILE")
     certificate, key = _read(cert_file, "IRD_CERT_FILE"), _read(key_file, "IRD_KEY_FILE")
     if (certificate is None) != (key is None):

@@ -12,12 +12,12 @@
 namespace ird::cli {
 
 // Store, Infer and Deploy return the full name of the resource that they create.
-class Scratch {
+class TemporaryResources {
  public:
-  explicit Scratch(Client client) : client_(std::move(client)) {}
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
+  explicit TemporaryResources(Client client) : client_(std::move(client)) {}
+  TemporaryResources(const TemporaryResources&) = delete;
+  TemporaryResources& operator=(const TemporaryResources&) = delete;
+  ~TemporaryResources();
 
   absl::StatusOr<std::string> Store(const v1::Mdp& mdp);
   absl::StatusOr<std::string> Store(const std::string& mdp, const v1::ProxyReward& proxy);

@@ -1,11 +1,11 @@
-#include "client/cli/shell/scratch.h"
+#include "client/cli/shell/temporary_resources.h"
 
 #include "base/status.h"
 #include "client/cli/shell/names.h"
 
 namespace ird::cli {
 
-Scratch::~Scratch() {
+TemporaryResources::~TemporaryResources() {
   // Stops at the first failure: either the server is gone, or the resource that is left depends on
   // those that would be deleted next.
   absl::Status status;
@@ -18,19 +18,20 @@ Scratch::~Scratch() {
   for (const std::string& name : mdps_) status = status.ok() ? client_.DeleteMdp(name) : status;
 }
 
-absl::StatusOr<std::string> Scratch::Store(const v1::Mdp& mdp) {
+absl::StatusOr<std::string> TemporaryResources::Store(const v1::Mdp& mdp) {
   IRD_ASSIGN_OR_RETURN(const v1::Mdp made, client_.CreateMdp(UniqueId("experiment"), mdp));
   return mdps_.emplace_back(made.name());
 }
 
-absl::StatusOr<std::string> Scratch::Store(const std::string& mdp, const v1::ProxyReward& proxy) {
+absl::StatusOr<std::string> TemporaryResources::Store(const std::string& mdp,
+                                                      const v1::ProxyReward& proxy) {
   IRD_ASSIGN_OR_RETURN(const v1::ProxyReward made,
                        client_.CreateProxyReward(mdp, UniqueId("experiment"), proxy));
   return proxies_.emplace_back(made.name());
 }
 
-absl::StatusOr<std::string> Scratch::Infer(const std::vector<std::string>& proxies,
-                                           const v1::InferenceOptions& options) {
+absl::StatusOr<std::string> TemporaryResources::Infer(const std::vector<std::string>& proxies,
+                                                      const v1::InferenceOptions& options) {
   v1::Posterior posterior;
   posterior.mutable_proxy_rewards()->Add(proxies.begin(), proxies.end());
   *posterior.mutable_options() = options;
@@ -39,7 +40,8 @@ absl::StatusOr<std::string> Scratch::Infer(const std::vector<std::string>& proxi
   return posteriors_.emplace_back(made.name());
 }
 
-absl::StatusOr<std::string> Scratch::Deploy(const std::string& mdp, const std::string& posterior) {
+absl::StatusOr<std::string> TemporaryResources::Deploy(const std::string& mdp,
+                                                       const std::string& posterior) {
   v1::Deployment deployment;
   deployment.set_mdp(mdp);
   deployment.set_posterior(posterior);
@@ -47,7 +49,7 @@ absl::StatusOr<std::string> Scratch::Deploy(const std::string& mdp, const std::s
   return deployments_.emplace_back(deployment.name());
 }
 
-absl::StatusOr<v1::AnswerResponse> Scratch::Answer(const v1::AnswerRequest& request) {
+absl::StatusOr<v1::AnswerResponse> TemporaryResources::Answer(const v1::AnswerRequest& request) {
   IRD_ASSIGN_OR_RETURN(v1::AnswerResponse response, client_.Answer(request));
   posteriors_.push_back(response.posterior().name());
   proxies_.push_back(*response.posterior().proxy_rewards().rbegin());
