@@ -41,7 +41,8 @@ Backend::Backend(Store& store, const Capacity& capacity)
 Backend::~Backend() = default;
 
 int64_t Backend::UsedBytes() const {
-  return fixed_bytes_ + HeapBytes() + std::max(0, arriving - 1) * capacity.max_request_bytes();
+  return fixed_bytes_ + HeapBytes() +
+         std::max(0, 2 * arriving - 1) * capacity.max_request_bytes() / 2;
 }
 
 bool Backend::IsSteering() const {

@@ -39,8 +39,8 @@ class Backend {
   std::shared_ptr<ThreadPool> BackgroundPool();
 
   // Memory in use: the heap, the process's size at start-up, and the most that arriving uploads may
-  // hold in gRPC's buffers. One upload is not counted, which is why the budget may be passed by a
-  // quarter.
+  // hold in gRPC's buffers. Half of one upload is not counted. That and the allocator's slack are
+  // why the budget may be passed by a quarter.
   int64_t UsedBytes() const;
 
   // Whether a robot has taken a step, other than its first, in the last few seconds.

@@ -1,5 +1,7 @@
 #include "server/program/service.h"
 
+#include <malloc.h>
+
 #include <chrono>
 #include <semaphore>
 
@@ -165,7 +167,10 @@ class Service::Rpc {
   }
 
   absl::Status AwaitRoomToArrive() {
-    while (backend_.arriving++ > 0 && backend_.UsedBytes() > backend_.capacity.memory_bytes) {
+    // The only upload waits a short while at most, since a long inference may hold the memory.
+    const auto may_wait = [&] { return backend_.requests > 0 && SecondsSince(began_) < 5; };
+    while ((backend_.arriving++ > 0 || may_wait()) &&
+           backend_.UsedBytes() > backend_.capacity.memory_bytes) {
       --backend_.arriving;
       IRD_RETURN_IF_ERROR(Interruption());
       absl::SleepFor(absl::Milliseconds(2));
@@ -175,7 +180,12 @@ class Service::Rpc {
   }
 
   void LeaveTurn() {
-    backend_.arriving -= int{std::exchange(arriving_, false)};
+    if (std::exchange(arriving_, false)) {
+      // gRPC's buffers must be back with the kernel before the next upload takes their place.
+      request_.Clear();
+      if (ResidentBytes() > backend_.capacity.memory_bytes / 2) malloc_trim(0);
+      --backend_.arriving;
+    }
     turn_.reset();
   }
 
