@@ -69,7 +69,7 @@ def irregular(rng: Generator, side: int, per_action: bool = False) -> Problem:
     rows = np.repeat(np.arange(states * actions), np.minimum(rng.geometric(0.4, states * actions), 8))
     shares = rng.exponential(size=rows.size)
     entries = shares / np.bincount(rows, shares)[rows], (rows, rng.integers(states, size=rows.size))
-    features = rng.integers(3, size=(states, actions if per_action else 1, 4))
+    features = rng.integers(1, 4, size=(states, actions if per_action else 1, 4))
     world = ird.tabular(sparse.csr_matrix(entries, (states * actions, states)), {"x": features}, start=0,
                         horizon=3 * side)
     return Problem(world, {f"x_{k}": weight for k, weight in enumerate(rng.normal(size=4))})

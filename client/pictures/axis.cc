@@ -30,7 +30,9 @@ std::string TickLabel(double value, bool percent) {
 }
 
 std::string ValueLabel(double value, bool percent) {
-  if (percent) return TickLabel(std::round(1000 * value) / 1000, percent);
+  // Tenths of a percent matter only near none and near all, and a narrow bar has no room for them.
+  const double parts = value < 0.1 || (value > 0.99 && value < 1) ? 1000 : 100;
+  if (percent) return TickLabel(std::round(parts * value) / parts, percent);
   return TickLabel(std::strtod(absl::StrFormat("%.3g", value).c_str(), nullptr));
 }
 

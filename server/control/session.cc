@@ -170,6 +170,7 @@ void ControlSession::ApplyReport(const Request& report, const std::string& paren
   if (!is_route_)
     return reject(Invalid("goal", "is for a route; a plan or a target has the goals of its world"),
                   true);
+  if (trip_.goal().SerializeAsString() != report.goal().SerializeAsString()) task_->BeginTrip();
   *trip_.mutable_goal() = report.goal();
   trip_.clear_via_passed();
   trip_unsaved_ = true;

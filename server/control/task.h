@@ -30,9 +30,11 @@ class Task {
   virtual absl::StatusOr<bool> Steer(Call& call, const Place& place,
                                      const v1::ControlRequest& request, v1::RememberedTrip& trip,
                                      v1::ControlResponse& response) = 0;
+  // Encounters then count again, even on the way to a goal that the robot has had before.
+  void BeginTrip() { ++setting_.nonce; }
 
  private:
-  const Setting setting_;
+  Setting setting_;
 };
 
 // Refusals name fields of the task. `earlier` is as for ResolveSetting.

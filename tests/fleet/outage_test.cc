@@ -33,8 +33,10 @@ TEST(Outage, RobotsAreRoutedWhileTheDatabaseIsFrozen) {
   int trips = 0;
   for (; trips < 3 || absl::Now() < end; ++trips) {
     Robot robot(server.address(), trips);
-    while (!robot.arrived()) {
-      robot.SenseObstacle();
+    for (int step = 0; !robot.arrived(); ++step) {
+      // An obstacle that jumps into its way at every step could turn it back and forth for ever.
+      if (step < kSiteSide) robot.SenseObstacle();
+      ASSERT_LT(step, 4 * kSiteSide) << "on trip " << trips;
       const absl::Time sent = absl::Now();
       ASSERT_EQ(robot.Step(), absl::OkStatus());
       slowest = std::max(slowest, absl::Now() - sent);

@@ -304,3 +304,12 @@ def test_an_answer_is_not_taken_from_a_deleted_posterior_of_the_same_name(client
         child = client.answer(first, forbid=["oil"]).posterior
         assert set(client.get_posterior(child).samples.weights) == {cost}
         client.delete_posterior(first)
+
+
+def test_each_trip_of_a_shuttle_counts(client):
+    deploy(client)
+    with client.control_route("hall", goal=GOAL) as stream:
+        for here, there in [(START, GOAL), (GOAL, START)] * 2:
+            stream.step(here, [sensed("spill", 3, 0)], goal=there)
+            stream.step(here, goal=there)
+    assert [one.detour_count for one in client.list_encounters("hall")] == [4]
