@@ -86,6 +86,17 @@ class Hazards {
   Reason overlapped_;
 };
 
+// Whether a drivable robot at `start` overlaps a sensed obstacle more than any wall of the map.
+bool IsCrowded(const SensedMap& map, int start) {
+  return map.base().steering() && (map.square(start).marks & kNearWall) != 0 &&
+         (map.base().square(map.Nearest(start, kWall)).marks & kWall) == 0;
+}
+
+// The clearance that the map alone gives, up to two cells beyond the radius for error in the pose.
+double MappedRoom(const CostMap& map, Cell cell) {
+  return std::min<double>(map.clearances().at(cell.x, cell.y), map.footprint().radius + 2);
+}
+
 }  // namespace
 
 absl::StatusOr<Escape> Escape::Find(const SensedMap& map, int start, uint8_t shunned,
@@ -94,6 +105,8 @@ absl::StatusOr<Escape> Escape::Find(const SensedMap& map, int start, uint8_t shu
   std::priority_queue<Pending, std::vector<Pending>, std::greater<>> queue;
   WallDistances wall_distances(map);
   const Hazards hazards(map, start);
+  // A robot must not back away from a person into a wall. It waits instead.
+  const bool crowded = IsCrowded(map, start);
   Escape escape;
   escape.labels_[start] = {};
   queue.emplace(0, start);
@@ -116,6 +129,9 @@ absl::StatusOr<Escape> Escape::Find(const SensedMap& map, int start, uint8_t shu
       if ((shunned & kFenceMarks) != 0 && !hazards.Allow(state, contact)) continue;
       const int next = contact.states[0];
       if (wall_distances.At(next) < wall_distances.At(state)) continue;
+      if (crowded && MappedRoom(map.base(), map.grid().CellOf(next)) <
+                         MappedRoom(map.base(), map.grid().CellOf(state)))
+        continue;
       const Label offer = {length + MoveLength(move),
                            label.cost + map.weight(state) * MoveLength(move), state};
       const auto [known, added] = escape.labels_.try_emplace(next, offer);

@@ -193,6 +193,16 @@ def test_a_person_on_the_goal_stops_only_a_robot_that_is_near(robot):
         assert stream.step(changes=[ird.CellChange(pose=at(11, 4))]).HasField("move")
 
 
+@pytest.mark.parametrize("along", [-0.2, -0.1, 0, 0.1, 0.2])
+def test_a_robot_does_not_back_away_from_a_person_into_a_wall(client, along):
+    world = ird.grid(["." * 100] * 40 + ["#" * 100], {".": "floor", "#": ird.Terrain(blocked=True)}, diagonal=True,
+                     frame=ird.MapFrame(resolution=0.05))
+    person = ird.patch((2.4 + along, 0.5), 0.05, obstacles=np.ones((4, 4), bool))
+    with client.control_route(world, {"floor": -1}, ird.Pose(x=4.5, y=1), robot_radius=0.3) as stream:
+        reply = stream.step(ird.Pose(x=2.5, y=0.42), patches=[person], waypoint_count=30)
+    assert reply.move.escaping and min(pose.y for pose in reply.move.poses) >= 0.4
+
+
 def test_a_mask_replaces_a_mask_but_never_a_map(server, prices, tmp_path):
     ird.Client(server.address).create_mdp("masked", hall())
     (tmp_path / "depot.pgm").write_text("precious")
