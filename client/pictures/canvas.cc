@@ -145,7 +145,7 @@ double Canvas::Measure(const std::string& text, const Font& font) {
 void Canvas::Text(Point at, const std::string& text, const Font& font, Align align, double room) {
   Font fitted = font;
   if (const double width = Measure(text, font); width > room) {
-    fitted.size *= std::max(0.99 * room / width, 0.7);
+    fitted.size *= std::max(0.99 * room / width, 0.6);
   }
   std::string shown = Printable(text);
   for (std::string kept = shown; !kept.empty() && Measure(shown, fitted) > room;

@@ -124,6 +124,11 @@ void Perception::ReportGround(const Patch& patch, std::optional<double> lifetime
   // A lone unclassified cell is mostly a flicker, and a blend that is mostly what the map has is
   // noise. Kept for good, the first would wall a robot in and the second fill the memory.
   const double soon = Expiry(lifetime.value_or(options_.obstacle_lifetime));
+  // A noisy classifier changes nearly every cell, and growing the table would take longer.
+  constexpr double kMostReserved = 1 << 14;
+  const double scale = patch.window.frame.resolution / Resolution(site_.grid);
+  if (patch.labels.empty())
+    changes_.reserve(changes_.size() + std::min(scale * scale * verdicts.size(), kMostReserved));
   absl::flat_hash_map<std::pair<int, const Ground*>, double> departures;  // By kind of cell too.
   ForEachOverlap(site_.grid, patch.window, [&](int state, int index, bool again) {
     const Classifier::Verdict& verdict = verdicts[index];

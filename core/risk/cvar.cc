@@ -39,9 +39,12 @@ class TailSums {
   // Narrowing a tail costs about as much as summing it for ten rows.
   static constexpr size_t kLeastDivided = 128, kLeastNarrowed = 24;
   static constexpr Eigen::Index kFewCandidates = 4;
+  // With more, a box is too wide along its other axes to decide any sample.
+  static constexpr Eigen::Index kMostFeatures = 8;
 
   void Divide(absl::Span<int> some, const Tail& wide) {
-    if (some.size() < kLeastNarrowed || wide.candidates.rows() <= kFewCandidates)
+    if (some.size() < kLeastNarrowed || wide.candidates.rows() <= kFewCandidates ||
+        rows_.cols() > kMostFeatures)
       return Sum(some, wide);
     const Eigen::Index features = rows_.cols();
     Vector low = rows_.row(some[0]), high = low;

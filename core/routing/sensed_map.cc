@@ -41,7 +41,7 @@ absl::StatusOr<bool> SensedMap::Apply(const CellChanges& changes, const Context&
   struct Region {
     Box box;
     std::vector<Finding> findings;
-    bool marks_changed = false;
+    std::optional<Box> marked;
   };
   const int reach =
       base_->steering() ? base_->steering()->reach() : Overhang(base_->footprint().radius);
@@ -71,7 +71,7 @@ absl::StatusOr<bool> SensedMap::Apply(const CellChanges& changes, const Context&
       differs |= news;
       fence_version_ += int{news};
       sensed_reasons_.insert_or_assign(state, std::move(reason));
-    } else {
+    } else if ((before & kUnfamiliar) != 0) {
       sensed_reasons_.erase(state);
     }
     const double new_rate = finding.rate > 0 ? finding.rate : rates.rate(state);
@@ -90,59 +90,66 @@ absl::StatusOr<bool> SensedMap::Apply(const CellChanges& changes, const Context&
             .first->second;
     region.box = region.box.Joined(own);
     region.findings.push_back(finding);
-    region.marks_changed |= before != finding.marks;
+    if (before != finding.marks) region.marked = region.marked.value_or(own).Joined(own);
   }
   for (const auto& [key, region] : regions) {
     IRD_RETURN_IF_ERROR(context.Check());
     // For the planes of a window, and for the tiles that are kept.
     IRD_RETURN_IF_ERROR(context.MakeRoom((base_->steering() ? 48 : 16) *
                                          region.box.Grown(2 * reach, base_->squares().box).area()));
-    Update(region.box, region.findings, region.marks_changed);
+    Update(region.box, region.findings, region.marked);
   }
   if (!changed()) savings_ = 0;
   return differs;
 }
 
-void SensedMap::Update(const Box& box, absl::Span<const Finding> findings, bool marks_changed) {
+void SensedMap::Update(const Box& box, absl::Span<const Finding> findings,
+                       const std::optional<Box>& marked) {
   const Box& whole = base_->squares().box;
   if (rates_.changed() || std::ranges::any_of(findings, &Finding::rate)) {
     Plane<double> rates = rates_.Read(box);
     for (const Finding& finding : findings) rates.at(finding.cell.x, finding.cell.y) = finding.rate;
     rates_.Write(rates, box);
   }
-  if (marks_changed) {
+  if (marked) {
     const int reach = Overhang(base_->footprint().radius) + 1;
-    Plane<Square> squares = squares_.Read(box.Grown(2 * reach, whole));
-    for (const Finding& finding : findings)
-      squares.at(finding.cell.x, finding.cell.y).marks = finding.marks;
+    Plane<Square> squares = squares_.Read(marked->Grown(2 * reach, whole));
+    for (const auto& [cell, marks, rate] : findings) {
+      if (marked->Contains(cell.x, cell.y)) squares.at(cell.x, cell.y).marks = marks;
+    }
     MarkSquares(grid(), base_->footprint(), squares);
-    squares_.Write(squares, box.Grown(reach, whole));
+    squares_.Write(squares, marked->Grown(reach, whole));
   }
-  if (base_->steering()) UpdateWeights(box, marks_changed);
+  if (!base_->steering()) return;
+  // A rate tells only under the robot, but a mark as far as its margin.
+  const Box affected = box.Grown(base_->steering()->disc_reach(), whole);
+  UpdateWeights(marked ? affected.Joined(UpdateClearances(*marked)) : affected);
 }
 
-void SensedMap::UpdateWeights(const Box& changed, bool marks_changed) {
+Box SensedMap::UpdateClearances(const Box& marked) {
+  const Box& whole = base_->squares().box;
+  const int reach = base_->steering()->reach();
+  const Box affected = marked.Grown(reach, whole);
+  Plane<float> clearances = Clearances(squares_.Read(affected.Grown(reach, whole)), reach, {});
+  // Beyond `reach` the exact clearance does not matter. Keep the shared value there, so that tiles
+  // can go back to being shared.
+  for (int y = affected.top; y < affected.bottom; ++y) {
+    const float* shared = &base_->clearances().at(affected.left, y);
+    float* own = &clearances.at(affected.left, y);
+    for (int i = 0; i < affected.width(); ++i)
+      own[i] = std::min(own[i], shared[i]) >= reach ? shared[i] : own[i];
+  }
+  clearances_.Write(clearances, affected);
+  return affected;
+}
+
+void SensedMap::UpdateWeights(const Box& affected) {
   const Steering& steering = *base_->steering();
   const Box& whole = base_->squares().box;
-  const int reach = marks_changed ? steering.reach() : steering.disc_reach();
-  const Box affected = changed.Grown(reach, whole);
-  const Plane<Square> squares = squares_.Read(affected.Grown(reach, whole));
-  Plane<float> clearances =
-      marks_changed ? Clearances(squares, reach, {}) : clearances_.Read(affected);
-  if (marks_changed) {
-    // Beyond `reach` the exact clearance does not matter. Keep the shared value there, so that
-    // tiles can go back to being shared.
-    for (int y = affected.top; y < affected.bottom; ++y) {
-      const float* shared = &base_->clearances().at(affected.left, y);
-      float* own = &clearances.at(affected.left, y);
-      for (int i = 0; i < affected.width(); ++i)
-        own[i] = std::min(own[i], shared[i]) >= reach ? shared[i] : own[i];
-    }
-    clearances_.Write(clearances, affected);
-  }
   Plane<float> weights(affected);
   steering.Weigh(
-      squares, clearances, [&](const Box& box) { return ReadRates(box); }, affected, weights);
+      squares_.Read(affected.Grown(steering.disc_reach(), whole)), clearances_.Read(affected),
+      [&](const Box& box) { return ReadRates(box); }, affected, weights);
   weights_.Write(weights, affected);
   least_weight_ = std::min<double>(least_weight_, std::ranges::min(weights.values));
 

@@ -89,9 +89,10 @@ class SensedMap {
     double rate = 0;    // 0 if it is as mapped.
   };
 
-  // Applies `findings`, which lie in `box`. `marks_changed` is whether any changes a mark.
-  void Update(const Box& box, absl::Span<const Finding> findings, bool marks_changed);
-  void UpdateWeights(const Box& changed, bool marks_changed);
+  // Applies `findings`, which lie in `box`. Those that change a mark lie in `marked`.
+  void Update(const Box& box, absl::Span<const Finding> findings, const std::optional<Box>& marked);
+  Box UpdateClearances(const Box& marked);  // Returns where they may have changed.
+  void UpdateWeights(const Box& affected);
   Plane<double> ReadRates(const Box& box) const;
 
   const CostMap* base_;

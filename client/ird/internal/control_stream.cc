@@ -144,7 +144,8 @@ class ControlStream::State {
   };
 
   void Remember(const v1::ControlRequest& report) {
-    if (report.has_state()) whereabouts_.set_state(report.state());
+    if (report.position_case() == v1::ControlRequest::kState)
+      whereabouts_.set_state(report.state());
     if (report.has_cell()) *whereabouts_.mutable_cell() = report.cell();
     if (report.has_pose()) *whereabouts_.mutable_pose() = report.pose();
     if (report.has_step()) whereabouts_.set_step(report.step());

@@ -66,7 +66,7 @@ bool KeyFits(const std::string& chain, const std::string& key) {
 bool IsLoopbackHost(absl::string_view endpoint) {
   if (absl::StartsWith(endpoint, "[::1]")) return true;
   const std::vector<std::string> parts = absl::StrSplit(endpoint, ':');
-  if (parts.size() > 2 || absl::StrContains(endpoint, '/')) return false;
+  if (parts.size() > 2 || absl::StrContains(endpoint, "/")) return false;
   in_addr host{};
   return absl::EqualsIgnoreCase(parts[0], "localhost") ||
          (inet_pton(AF_INET, parts[0].c_str(), &host) == 1 &&
