@@ -93,7 +93,7 @@ def test_a_feature_with_no_weight_stays_unfamiliar_unless_it_is_called_zero(clie
     assert walked(drawn(VOLCANO), client.plan(drawn(VOLCANO), infer(client, silent))) == "......T"
     zero = write(client, drawn(VOLCANO), {"dirt": -1, "target": 1}, unnamed_are_zero=True)
     assert walked(drawn(VOLCANO), client.plan(drawn(VOLCANO), infer(client, zero))) == ".LT"
-    table = ird.tabular(np.eye(2)[[[1], [1]]], {"time": [1, 1], "harm": [0, 1]}, start=0, horizon=3)
+    table = ird.tabular([[[0, 1]], [[0, 1]]], {"time": [1, 1], "harm": [0, 1]}, start=0, horizon=3)
     for world, name in ((drawn([".LT"]), "lava"), (table, "harm")):
         with pytest.raises(ird.IrdError, match=f"no weight for {name}.*write 0.*unnamed_are_zero"):
             write(client, world, {"dirt" if name == "lava" else "time": -1})
