@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -16,6 +17,8 @@ namespace {
 constexpr double kWrittenDeviation = 0.3;
 // A price's deviation, as a share of the price. Its CVaR at α = 0.8 is then 1.4% above the price.
 constexpr double kPriceDeviation = 0.01;
+// Of the best row's distance from the median. A closer tie is not held any more tightly.
+constexpr double kLeastGap = 0.02;
 constexpr int kMostCuts = 3;  // Of each set of rows in GroupRows.
 
 struct Groups {
@@ -83,6 +86,18 @@ void AddWrittenRewards(const Training& training, Matrix& precision, Vector& pull
   const Vector centre = rows.transpose() * weights / weights.sum();
   precision += Scatter(rows, weights, centre);
   pull += (rows.rowwise() - centre.transpose()).transpose() * weights.cwiseProduct(rewards);
+
+  // Where the runner-up is nearly as good as the best row, those deviations would leave their order
+  // in doubt, and a robot might stay on cheap ground short of its goal. So their gap is held too.
+  Eigen::Index best = 0, next = 0;
+  const double top = rewards.maxCoeff(&best);
+  const double gap =
+      top - (rewards.array() < top - rounding).select(rewards, -HUGE_VAL).maxCoeff(&next);
+  if (!few || gap >= kWrittenDeviation * top) return;
+  const Vector step = (rows.row(best) - rows.row(next)).transpose();
+  const double weight = std::pow(kWrittenDeviation * std::max(gap, kLeastGap * top), -2);
+  precision += weight * step * step.transpose();
+  pull += weight * gap * step;
 }
 
 // The prior over the scaled weights. The result's `root` holds the covariance, not its root.

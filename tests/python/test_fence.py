@@ -208,3 +208,9 @@ def test_a_goal_with_no_yaw_is_reached_facing_the_way_on(client):
     world = drawn(["..."] * 3, frame=ird.MapFrame(resolution=1))
     for goal, yaw in ((ird.Pose(x=0.5, y=2.5), np.pi / 2), (ird.Pose(x=0.5, y=2.5, yaw=0), 0)):
         assert client.plan_route(world, {"dirt": -1}, ird.Pose(x=0.5, y=0.5), goal).poses[-1].yaw == pytest.approx(yaw)
+
+
+def test_ground_that_is_nearly_as_good_as_the_goal_does_not_hold_the_robot(client):
+    rows = [".g...."] + ["......"] * 13 + [".....T"]  # The goal is too far to be worth it here.
+    posterior = learn(client, drawn(rows, horizon=30), {"dirt": -9.4, "grass": -1.1, "target": 0})
+    assert client.plan(drawn([".g...T"], horizon=80), posterior).goal_probability == 1
