@@ -28,6 +28,9 @@ TEST(Outage, RobotsAreRoutedWhileTheDatabaseIsFrozen) {
 
   database.Signal(SIGSTOP);
   const absl::Cleanup thaw = [&] { database.Signal(SIGCONT); };
+  // Later, once the outage is known, such a call fails at once instead.
+  EXPECT_TRUE(
+      absl::IsDeadlineExceeded(client.WithTimeout(absl::Milliseconds(100)).ListMdps().status()));
   const absl::Time end = absl::Now() + absl::Seconds(Size(0, 30));
   absl::Duration slowest;
   int trips = 0;
@@ -44,8 +47,6 @@ TEST(Outage, RobotsAreRoutedWhileTheDatabaseIsFrozen) {
   }
   std::cout << trips << " trips on new streams; the slowest step took " << slowest << "\n";
   EXPECT_GT(client.PlanRoute(StoredRoute()).value().unconfirmed_seconds(), 0);
-  EXPECT_TRUE(
-      absl::IsDeadlineExceeded(client.WithTimeout(absl::Milliseconds(100)).ListMdps().status()));
   EXPECT_EQ(ErrorOf(client.CreateMdp("new", Site(3, 1)).status()).reason(), "STORE_UNAVAILABLE");
   EXPECT_THAT(server.log(), testing::HasSubstr("store"));
   EXPECT_EQ(server.Stop().exit_code, 0);
